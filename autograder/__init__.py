@@ -1,0 +1,1 @@
+"""For instructors: hidden checks, grading, LMS files and reports."""

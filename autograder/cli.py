@@ -1,0 +1,35 @@
+"""The `autograder` command."""
+
+import importlib
+import pkgutil
+import sys
+
+import typer
+
+from autograder import commands
+from autograder.errors import CourseError
+from evalcourse.console import survive_any_encoding
+
+
+def make_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Build, hand out, grade and audit the course in the current folder.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    for found in pkgutil.iter_modules(commands.__path__):
+        module = importlib.import_module(f"{commands.__name__}.{found.name}")
+        app.command(found.name)(module.command)
+    # With a callback, Typer asks for a command name however few commands there are.
+    app.callback()(lambda: None)
+    return app
+
+
+def main() -> None:
+    survive_any_encoding()
+    try:
+        make_app()(prog_name="autograder")
+    except (CourseError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""For learners: given helpers, self-checks and widgets. Holds no answer."""

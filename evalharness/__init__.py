@@ -1,0 +1,1 @@
+"""For practitioners: a command-line harness for real models."""
