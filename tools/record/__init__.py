@@ -1,0 +1,1 @@
+"""Records what real models reply to the data of the `regression` assignment."""

@@ -1,0 +1,60 @@
+"""`python -m tools.record NAME...` makes or completes recordings."""
+
+import argparse
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+
+from evalcourse.recorded import _RECORDINGS, Provenance
+from tools.record.chat import ChatModel
+from tools.record.embedding import NearestExample
+from tools.record.plans import PLANS
+from tools.record.store import RecordError, record
+
+
+def make(name: str, folder: Path, url: str, threads: int) -> None:
+    plan = PLANS[name]
+    texts = plan.texts()
+    model = NearestExample(plan, threads) if plan.prompt is None else ChatModel(plan, url, threads)
+    provenance = Provenance(
+        model=plan.model,
+        revision=plan.revision,
+        runtime=model.runtime,
+        prompt=plan.prompt,
+        settings=model.settings,
+        date=datetime.now(UTC).date().isoformat(),
+        command=f"python -m tools.record {name}",
+    )
+    asked = record(folder / f"{name}.json", provenance, texts, model.ask)
+    print(f"{name}: {len(texts)} replies, {asked} of them new", flush=True)
+
+
+def main(arguments: list[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="python -m tools.record",
+        description="Record a real model's replies. Replies that are already there are kept.",
+    )
+    parser.add_argument("names", nargs="+", choices=PLANS, metavar="NAME", help=", ".join(PLANS))
+    parser.add_argument("--url", default="http://127.0.0.1:11434", help="the Ollama server")
+    parser.add_argument("--threads", type=int, default=1, help="CPU threads (default: 1)")
+    parser.add_argument("--out", type=Path, default=_RECORDINGS, help="folder to record into")
+    options = parser.parse_args(arguments)
+    if options.threads < 1:
+        parser.error("--threads must be at least 1")
+    try:
+        for name in options.names:
+            make(name, options.out, options.url, options.threads)
+    except ModuleNotFoundError as error:
+        print(f"Recording needs the module {error.name}; see docs/data.md.", file=sys.stderr)
+        return 2
+    except (RecordError, OSError, ValueError) as error:
+        print(error, file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("Stopped. The same command resumes.", file=sys.stderr)
+        return 130
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
