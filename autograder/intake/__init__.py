@@ -1,0 +1,15 @@
+"""Take in a class's submissions as they were handed in. docs/submissions.md states the rules.
+
+    intake = collect(path, course.masters, assignment=course.assignment)  # parses no notebook
+    for submission in intake.submissions:                                 # small and picklable
+        work = submission.load(course.masters)                            # reads one student's files
+
+Nothing is unpacked to disk, no original is changed, and no file stays open.
+"""
+
+from autograder.intake._collect import Intake, Unassigned, collect
+from autograder.intake._student import Student
+from autograder.intake._submission import Submission
+from autograder.intake._work import HandedIn, Work
+
+__all__ = ["HandedIn", "Intake", "Student", "Submission", "Unassigned", "Work", "collect"]

@@ -1,0 +1,155 @@
+"""Find the lessons among one student's files, and choose between copies."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from autograder.intake._reader import Copy, Reader, Upload
+from evalcourse.notebook_file import (
+    Notebook,
+    grade_id,
+    is_solution,
+)
+from evalcourse.repair import has_answers, recognise
+
+_SUSPICIOUSLY_MANY_COPIES = 4
+# Why a copy wins, for each part of its rank in turn.
+_REASONS = (
+    "it is usable",
+    "it is from the latest attempt",
+    "it holds an answer",
+    "it is whole",
+    "it was uploaded last",
+    "it has the lesson's own file name",
+    "it lies in the fewest folders",
+    "its name sorts last",
+)
+
+
+@dataclass
+class HandedIn:
+    """One lesson as the student handed it in: readable, but not yet passed through `restore`."""
+
+    notebook: Notebook
+    """Without its outputs."""
+    file: str
+    repairs: list[str]
+
+
+@dataclass
+class Work:
+    notebooks: dict[str, HandedIn] = field(default_factory=dict)
+    """By the master's name. A lesson that is missing or unreadable is left out."""
+    notes: list[str] = field(default_factory=list)
+    """For student and instructor: files that were refused, unreadable or not recognised."""
+    needs_review: bool = False
+    """Whether the student may have done work that is not in `notebooks`."""
+    unused: list[str] = field(default_factory=list)
+    """Every other file that was handed in, litter apart."""
+
+
+def load_work(uploads: Iterable[Upload], masters: Mapping[str, Notebook]) -> Work:
+    reader = Reader()
+    copies = list(reader.notebooks(uploads))
+    lessons = [recognise(copy.notebook, masters) for copy in copies]
+    work = Work(notes=reader.refusals + reader.unreadable, needs_review=bool(reader.refusals))
+    for name, master in masters.items():
+        found = [copy for copy, lesson in zip(copies, lessons, strict=True) if lesson == name]
+        if not found:
+            pairs = zip(copies, lessons, strict=True)
+            found = [copy for copy, lesson in pairs if _also_answers(copy, lesson, master)]
+        if found:
+            found = [replace(c, answered=has_answers(c.notebook, master)) for c in found]
+            work.notebooks[name] = _choose(name, master, found, work)
+
+    used = {handed_in.file for handed_in in work.notebooks.values()}
+    labels = [copy.upload.file.label for copy in copies if not copy.is_checkpoint]
+    work.unused = [label for label in labels if label not in used] + reader.others
+    strangers = [
+        copy.upload.file.label
+        for copy, lesson in zip(copies, lessons, strict=True)
+        if lesson is None and not copy.is_checkpoint and copy.upload.file.label not in used
+    ]
+    # With a lesson missing, any of these files may be the student's try at handing it in.
+    if len(work.notebooks) < len(masters):
+        exports = [label for label in reader.others if any(name in label for name in masters)]
+        suspects = strangers + (exports if work.notebooks else reader.others)
+        if suspects:
+            work.notes.append(f"Not recognised as a notebook of this assignment: {_few(suspects)}.")
+        work.needs_review |= bool(suspects or reader.unreadable)
+    elif reader.unreadable:
+        # The copy that was used may be an older or empty one beside the file that broke.
+        work.needs_review |= any(
+            name in note
+            and not has_answers(handed_in.notebook, masters[name])
+            or reader.latest_is_unreadable
+            and "earlier attempt" in " ".join(handed_in.repairs)
+            for name, handed_in in work.notebooks.items()
+            for note in reader.unreadable
+        )
+    return work
+
+
+def _also_answers(copy: Copy, lesson: str | None, master: Notebook) -> bool:
+    """Whether a notebook that holds several lessons' answers holds this one's."""
+    answer_cells = {grade_id(cell) for cell in master["cells"] if is_solution(cell)}
+    is_merged = any(grade_id(cell) in answer_cells for cell in copy.notebook["cells"])
+    is_home_made = "evalcourse" not in copy.notebook["metadata"] and lesson is None
+    return (is_merged or is_home_made) and has_answers(copy.notebook, master)
+
+
+def _choose(name: str, master: Notebook, copies: list[Copy], work: Work) -> HandedIn:
+    def rank(copy: Copy) -> tuple[bool | int | str, ...]:
+        file = copy.upload.file
+        return (
+            not copy.is_checkpoint and (copy.answered or not copy.is_salvaged),
+            copy.upload.attempt,
+            copy.answered,
+            not copy.is_salvaged,
+            copy.upload.order,
+            file.name == f"{name}.ipynb",
+            -len(file.parts),
+            file.label,
+        )
+
+    chosen = max(copies, key=rank)
+    file, repairs = chosen.upload.file, list(chosen.repairs)
+    rivals = {
+        copy.sources: copy
+        for copy in copies
+        if copy.sources != chosen.sources
+        and not copy.is_checkpoint
+        and copy.upload.attempt == chosen.upload.attempt
+    }
+    if chosen.is_checkpoint:
+        repairs.append(f"There was no usable notebook but Jupyter's checkpoint {file.label}.")
+    elif not re.fullmatch(rf"{re.escape(name)}(-\d+)?\.ipynb", file.name):
+        repairs.append(f"The file {file.label} was recognised as {name} by its content.")
+    if chosen.upload.attempt < 0:
+        repairs.append(f"The latest attempt had no usable {name}, so an earlier attempt's counts.")
+    if rivals:
+        runner_up = rank(max(rivals.values(), key=rank))
+        reason = next(
+            (why for why, a, b in zip(_REASONS, rank(chosen), runner_up, strict=True) if a != b),
+            _REASONS[-1],
+        )
+        others = _few([copy.upload.file.label for copy in rivals.values()])
+        repairs.append(f"Of several copies, {file.label} counts, as {reason}. Not used: {others}.")
+
+    doubts = []
+    if not chosen.answered and any(copy.answered and not copy.is_checkpoint for copy in copies):
+        doubts.append(f"The latest {name} holds no answer, but an earlier attempt does.")
+    if sum(copy.answered for copy in rivals.values()) + 1 >= _SUSPICIOUSLY_MANY_COPIES:
+        doubts.append(f"{name} has many different copies. Are they all this student's?")
+    present = {grade_id(cell) for cell in chosen.notebook["cells"]}
+    lost = any(is_solution(cell) and grade_id(cell) not in present for cell in master["cells"])
+    if (chosen.is_salvaged and lost) or chosen.is_checkpoint:
+        doubts.append(f"Some of the work in {name} may be lost.")
+    work.notes += doubts
+    work.needs_review |= bool(doubts)
+    return HandedIn(chosen.notebook, file.label, repairs)
+
+
+def _few(labels: list[str]) -> str:
+    more = f" and {len(labels) - 5} more" if len(labels) > 5 else ""
+    return ", ".join(labels[:5]) + more

@@ -1,0 +1,10 @@
+"""Make the files that an LMS takes back. docs/submissions.md describes the formats.
+
+Nothing here reads the gradebook. A `Student` is the one that `autograder.intake` found; store it
+when grading, and pass it here when exporting. Faults in the roster raise `CourseError`.
+"""
+
+from autograder.lms._feedback import write_feedback_zip
+from autograder.lms._grades import Grade, GradeFile, grade_file
+
+__all__ = ["Grade", "GradeFile", "grade_file", "write_feedback_zip"]
