@@ -8,7 +8,7 @@ import typer
 
 from autograder import commands
 from autograder.errors import CourseError
-from evalcourse.console import survive_any_encoding
+from evalcourse.console import put_scripts_on_path, survive_any_encoding
 
 
 def make_app() -> typer.Typer:
@@ -28,6 +28,7 @@ def make_app() -> typer.Typer:
 
 def main() -> None:
     survive_any_encoding()
+    put_scripts_on_path()
     try:
         make_app()(prog_name="autograder")
     except (CourseError, OSError) as error:

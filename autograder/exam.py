@@ -1,0 +1,174 @@
+"""What the hidden part of a test cell calls, and how a grader runs such a cell."""
+
+import ast
+import sys
+import traceback
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from autograder.hidden import hidden_checks
+from autograder.reference import Reference
+from autograder.verdict import Verdict, added_test
+from evalcourse.checks.model import Result, Rule, Status
+from evalcourse.checks.observe import Learner, LocalLearner
+from evalcourse.checks.quiet import quietly
+from evalcourse.checks.runner import FAULT_MESSAGE, Check, run_check, run_rules
+from evalcourse.checks.subject import Finding, Subject
+from evalcourse.exercises import find_exercise
+from evalcourse.selfcheck import RulesNotMet, grading
+
+__all__ = ["cites", "examine"]
+
+# Processor seconds for one call. An endless loop is met once in every test cell, so after the
+# first time-out the limit drops: a notebook of eight cells then costs ten seconds in all.
+FIRST_LIMIT = 3.0
+LATER_LIMIT = 1.0
+
+
+@dataclass(frozen=True)
+class CitedCheck:
+    rule: str
+    check: Check
+
+
+def cites(rule: str) -> Callable[[Check], CitedCheck]:
+    """Marks a check in a test cell as a check of the named rule.
+
+    It may use `assert`. Its docstring, if any, is what a student who fails it is told.
+    """
+    return lambda check: CitedCheck(rule, check)
+
+
+@dataclass
+class Sitting:
+    """One learner's notebook before the examiner."""
+
+    learner: Learner
+    reference: Reference
+    seconds: float = FIRST_LIMIT
+    results: list[Result] = field(default_factory=list)  # of the test cell that is running
+
+    def examine(self, name: str, group: str, cited: tuple[CitedCheck, ...]) -> list[Result]:
+        rules = find_exercise(name).rules_in(group)
+        if stray := {extra.rule for extra in cited} - {rule.name for rule in rules}:
+            raise LookupError(f"{name} has no rule {min(stray)!r} in the group {group!r}")
+
+        def first_finding(rule: Rule) -> Finding | None:
+            in_cell = [extra.check for extra in cited if extra.rule == rule.name]
+            checks = [rule, *hidden_checks().get(rule, []), *in_cell]
+            return next(filter(None, (self._run(name, check) for check in checks)), None)
+
+        return run_rules(rules, first_finding)
+
+    def _run(self, name: str, check: Check) -> Finding | None:
+        subject = Subject(name, self.learner, self.reference.steps_for(name), self.seconds)
+        finding = run_check(check, subject)
+        if finding is None or finding.status is Status.NOT_ATTEMPTED:
+            return finding
+        if finding.status is Status.TIMED_OUT:
+            self.seconds = LATER_LIMIT
+        # Only a check that the reference passes may count against a student.
+        if objection := _reference_finding(self.reference, name, check):
+            details = {"On the reference": objection.message} | objection.details
+            return Finding(Status.FAULT, FAULT_MESSAGE, details)
+        if finding.status is Status.FAULT:  # an assert, or a result of a shape it cannot read
+            message = " ".join((check.__doc__ or "").split()) if _is_in_cell(check) else ""
+            try:
+                subject.fail(message or "Your result is not what this rule describes.")
+            except Finding as failure:
+                failure.details |= finding.details
+                return failure
+        return finding
+
+    def run_cell(self, source: str, namespace: dict[str, Any]) -> Verdict:
+        """Run a test cell. Plain code in it finds the learner's names in `namespace`."""
+        global _current
+        self.results, _current = [], self
+        try:
+            with grading(), quietly():
+                last_value = _execute(source, namespace)
+        except RulesNotMet:
+            return Verdict(self.results)
+        except BaseException as error:
+            if isinstance(error, KeyboardInterrupt) and not error.args:
+                raise
+            return Verdict([*self.results, _stopped_by(error)])
+        finally:
+            _current = None
+        is_credit = type(last_value) in (int, float) and last_value >= 0
+        credit = float(last_value) if is_credit else None
+        return Verdict(self.results or [added_test(Status.PASSED)], credit)
+
+
+class ExaminerFault(Exception):
+    """The grader broke, not the student's code."""
+
+
+_current: Sitting | None = None
+_passed_by_reference: set[Hashable] = set()
+
+
+def examine(name: str, group: str, *cited: CitedCheck) -> None:
+    """Run the visible and the hidden checks of one group of rules. Raises unless all pass."""
+    sitting = _current or _kernel_sitting()
+    if _current is None:
+        sitting.learner = LocalLearner(sys._getframe(1).f_globals)
+    try:
+        verdict = Verdict(sitting.examine(name, group, cited))
+    except Exception:
+        fault = added_test(Status.FAULT, FAULT_MESSAGE, traceback.format_exc(limit=-2))
+        verdict = Verdict([fault])
+    if _current is None:
+        from IPython.display import display
+
+        display(verdict.bundle(), raw=True)
+    sitting.results += verdict.results
+    if not verdict.passed:
+        raise RulesNotMet("Not every rule of this cell passed.")
+
+
+@cache
+def _kernel_sitting() -> Sitting:
+    return Sitting(LocalLearner({}), Reference.nearest())
+
+
+def _is_in_cell(check: Check) -> bool:
+    return not isinstance(check, Rule) and check.__module__ != hidden_checks.__module__
+
+
+def _reference_finding(reference: Reference, name: str, check: Check) -> Finding | None:
+    # A check in a test cell is a new function each time the cell runs, but its code is equal.
+    key = (reference, name, check.__code__ if _is_in_cell(check) else check)
+    if key in _passed_by_reference:
+        return None
+    subject = Subject(name, LocalLearner(reference.namespace(name)), seconds=FIRST_LIMIT)
+    finding = run_check(check, subject)
+    if finding is None:
+        _passed_by_reference.add(key)
+    return finding
+
+
+def _execute(source: str, namespace: dict[str, Any]) -> Any:
+    """Like a notebook cell: the value of a last expression comes back."""
+    try:
+        tree = ast.parse(source)
+    except SyntaxError as error:
+        raise ExaminerFault(f"The test cell is not plain Python: {error}") from error
+    last = tree.body[-1] if tree.body else None
+    if not isinstance(last, ast.Expr):
+        return exec(compile(tree, "<test cell>", "exec"), namespace)
+    tree.body.pop()
+    exec(compile(tree, "<test cell>", "exec"), namespace)
+    value = eval(compile(ast.Expression(last.value), "<test cell>", "eval"), namespace)
+    return None if source.rstrip().endswith(";") else value
+
+
+def _stopped_by(error: BaseException) -> Result:
+    text = "".join(traceback.format_exception(error, limit=-2))
+    if isinstance(error, ExaminerFault):
+        return added_test(Status.FAULT, FAULT_MESSAGE, text)
+    if isinstance(error, Finding):
+        return added_test(error.status, error.message, text)
+    return added_test(Status.FAILED, "Your answer did not pass it.", text)

@@ -1,0 +1,1 @@
+"""The hidden checks of the five core lessons: the stated rules, on generated inputs."""

@@ -1,0 +1,77 @@
+"""Steps for `nbgrader autograde`."""
+
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbgrader.preprocessors import Execute, NbGraderPreprocessor, SaveAutoGrades
+
+from autograder.course import read_master
+from autograder.outputs import inert_outputs
+from autograder.verdict import Verdict, added_test
+from evalcourse.checks.model import Status
+from evalcourse.notebook_file import is_test, notebook_bytes, read_notebook
+from evalcourse.repair import restore
+
+Resources = dict[str, Any]
+
+
+class RestoreNotebook(NbGraderPreprocessor):  # type: ignore[misc]
+    """Mends what would abort the batch or cost points: pasted, deleted and moved cells."""
+
+    def preprocess(self, nb: Any, resources: Resources) -> tuple[Any, Resources]:
+        where = resources["nbgrader"]
+        course = self.config.CourseDirectory
+        source = Path(course.root, course.get("source_directory", "source"))
+        master = read_master(source / where["assignment"] / f"{where['notebook']}.ipynb")
+        restored, repairs = restore(read_notebook(notebook_bytes(nb))[0], master)
+        for repair in repairs:
+            self.log.warning("%s, %s: %s", where["student"], where["notebook"], repair)
+        return nbformat.from_dict(restored), resources
+
+
+class ExecuteWithReferenceSteps(Execute):  # type: ignore[misc]
+    def preprocess(self, nb: Any, resources: Resources, km: Any = None) -> tuple[Any, Resources]:
+        names = (resources["nbgrader"]["assignment"], resources["nbgrader"]["notebook"])
+        prelude = f"__import__('autograder.reference').reference.use_reference_steps{names!r}"
+        nb.cells.insert(0, nbformat.v4.new_code_cell(prelude))
+        try:
+            return super().preprocess(nb, resources, km)  # type: ignore[no-any-return]
+        finally:
+            del nb.cells[0]
+
+
+class TidyOutputs(NbGraderPreprocessor):  # type: ignore[misc]
+    """A warning is no failure, a silent test cell is no pass, and a student's HTML is text."""
+
+    def preprocess(self, nb: Any, resources: Resources) -> tuple[Any, Resources]:
+        for cell in nb.cells:
+            if is_test(cell):
+                cell.outputs = nbformat.from_dict(_test_outputs(cell))
+            elif cell.cell_type == "code":
+                cell.outputs = nbformat.from_dict(inert_outputs(cell.outputs))
+        return nb, resources
+
+
+class SaveEvidencedGrades(SaveAutoGrades):  # type: ignore[misc]
+    def _add_score(self, cell: Any, resources: Resources) -> None:
+        super()._add_score(cell, resources)
+        if is_test(cell) and Verdict.in_outputs(cell.outputs).undecided:
+            names = (self.notebook_id, self.assignment_id, self.student_id)
+            grade = self.gradebook.find_grade(cell.metadata.nbgrader.grade_id, *names)
+            grade.auto_score, grade.needs_manual_grade = None, True
+            self.gradebook.db.commit()
+            self.log.warning("A check broke in %s of %s: grade it by hand.", *names[::2])
+
+
+def _test_outputs(cell: Any) -> list[dict[str, Any]]:
+    results = Verdict.in_outputs(cell.outputs).results
+    errors = [output for output in cell.outputs if output.output_type == "error"]
+    if errors and not (results and errors[0].ename == "RulesNotMet"):
+        text = f"{errors[0].ename}: {errors[0].evalue}"
+        results.append(added_test(Status.FAILED, "Your answer did not pass it.", text))
+    elif not results and ("examine(" in cell.source or cell.execution_count is None):
+        results.append(added_test(Status.NOT_ATTEMPTED, "The checks of this cell did not run."))
+    verdict = Verdict(results or [added_test(Status.PASSED)])
+    credit = [output for output in cell.outputs if output.output_type == "execute_result"]
+    return [*verdict.outputs(), *(inert_outputs(credit) if verdict.passed else [])]

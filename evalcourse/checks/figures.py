@@ -1,0 +1,137 @@
+"""Notices the Matplotlib figures that a call makes, and describes them as plain data."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from matplotlib.patches import Rectangle
+    from matplotlib.text import Text
+
+# {"titles": [str], "bars": [{"height": float, "upright": bool, "name": str, "notes": [str]}]}
+Chart = dict[str, Any]
+
+
+class FigureWatch:
+    def __init__(self) -> None:
+        self.figures: list[Figure] = []
+        self._when_shown: dict[int, Chart] = {}
+
+    def charts(self) -> list[Chart]:
+        """The new figures that hold anything, whether open, shown or closed."""
+        return [
+            _describe(figure) if figure.axes else self._when_shown[id(figure)]
+            for figure in self.figures
+            if figure.axes or id(figure) in self._when_shown
+        ]
+
+    def leave_one_open(self) -> None:
+        """From here on, what was drawn so far counts as an old figure that is still open."""
+        import matplotlib.pyplot as plt
+
+        if not plt.get_fignums():
+            plt.figure()
+        self.figures.clear()
+        self._when_shown.clear()
+
+    def _show(self) -> None:
+        """What `plt.show()` does in a notebook, without the drawing."""
+        import matplotlib.pyplot as plt
+
+        self._when_shown |= {
+            id(figure): _describe(figure) for figure in self.figures if figure.axes
+        }
+        plt.close("all")
+
+
+@contextmanager
+def watching_figures() -> Iterator[FigureWatch]:
+    """Sets the open figures aside meanwhile, and leaves no new one behind."""
+    watch = FigureWatch()
+    if "matplotlib.pyplot" not in sys.modules:  # a lesson that draws imports it in its set-up
+        yield watch
+        return
+
+    import matplotlib.pyplot as plt
+    from matplotlib._pylab_helpers import Gcf
+    from matplotlib.figure import Figure
+
+    make_figure = Figure.__init__
+
+    def make_and_note(figure: Figure, *args: Any, **options: Any) -> None:
+        make_figure(figure, *args, **options)
+        watch.figures.append(figure)
+
+    with ExitStack() as stack:
+        for owner, name, replacement in (
+            (Gcf, "figs", type(Gcf.figs)()),
+            (Figure, "__init__", make_and_note),
+            # pyplot sets attributes on `show` when it picks a backend; a method refuses that.
+            (plt, "show", lambda *args, **options: watch._show()),
+        ):
+            stack.callback(setattr, owner, name, getattr(owner, name))
+            setattr(owner, name, replacement)
+        stack.callback(plt.close, "all")
+        yield watch
+
+
+def _describe(figure: "Figure") -> Chart:
+    titles = [text.get_text() for part in (figure, *figure.subfigs) for text in part.texts]
+    for axes in figure.axes:
+        titles += [axes.get_title("left"), axes.get_title("center"), axes.get_title("right")]
+    bars = [bar for axes in figure.axes for bar in _bars(axes)]
+    return {"titles": [title for title in titles if title], "bars": bars}
+
+
+def _bars(axes: "Axes") -> list[dict[str, Any]]:
+    from matplotlib.container import BarContainer
+
+    drawn: list[tuple[Rectangle, bool]] = [
+        (patch, container.orientation != "horizontal")
+        for container in axes.containers
+        if isinstance(container, BarContainer)
+        for patch in container.patches
+    ]
+    if not drawn:
+        return []
+    centres = [patch.get_x() + patch.get_width() / 2 for patch, _ in drawn]
+    bars: list[dict[str, Any]] = [
+        {
+            "height": float(patch.get_height() if upright else patch.get_width()),
+            "upright": upright,
+            "name": "",
+            "notes": [],
+        }
+        for patch, upright in drawn
+    ]
+
+    def bar_at(x: float) -> dict[str, Any] | None:
+        nearest = min(range(len(bars)), key=lambda index: abs(centres[index] - x))
+        reach = max(abs(drawn[nearest][0].get_width()) * 0.625, 0.5)
+        return bars[nearest] if abs(centres[nearest] - x) <= reach else None
+
+    for label in axes.get_xticklabels():
+        bar = bar_at(label.get_position()[0])
+        if bar is not None and label.get_visible():
+            bar["name"] = f"{bar['name']} {label.get_text()}".strip()
+    for text in axes.texts:
+        bar = bar_at(_anchor_x(axes, text))
+        if bar is not None and text.get_visible():
+            bar["notes"].append(text.get_text())
+    return bars
+
+
+def _anchor_x(axes: "Axes", text: "Text") -> float:
+    """Where a text points, in data coordinates."""
+    from matplotlib.text import Annotation
+
+    if isinstance(text, Annotation):
+        system = text.xycoords[0] if isinstance(text.xycoords, tuple) else text.xycoords
+        if isinstance(system, str):
+            return float(axes.convert_xunits(text.xy[0])) if system == "data" else float("inf")
+        return float(axes.convert_xunits(text.xy[0]))
+    on_screen = text.get_transform().transform(text.get_unitless_position())
+    return float(axes.transData.inverted().transform(on_screen)[0])

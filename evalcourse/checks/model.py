@@ -1,0 +1,86 @@
+"""Exercises, their rules, and the result of checking a rule."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from evalcourse.overrides import Steps
+
+
+class Status(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    NOT_ATTEMPTED = "not attempted"
+    TIMED_OUT = "timed out"
+    SKIPPED = "skipped"  # an earlier problem has to go first
+    FAULT = "fault in the check"  # never charged to the learner
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A stated rule and its visible check. The check's docstring is the statement."""
+
+    exercise: str
+    number: int
+    group: str  # the test cell that grades it
+    check: Callable[..., None]
+
+    @property
+    def name(self) -> str:
+        return self.check.__name__
+
+    @property
+    def statement(self) -> str:
+        return " ".join((inspect.getdoc(self.check) or "").split())
+
+    def __call__(self, *args: Any, **kwargs: Any) -> None:
+        """Hidden checks call a rule to try it on inputs of their own."""
+        self.check(*args, **kwargs)
+
+
+@dataclass(frozen=True)
+class Result:
+    exercise: str
+    rule: str
+    number: int
+    statement: str
+    status: Status
+    # In the course's own words: it never quotes an input or anything the learner's code said.
+    message: str = ""
+    # Caption and text: the call, the result, the expectation. Never for a student's feedback.
+    details: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls, rule: Rule, status: Status, message: str = "", details: dict[str, str] | None = None
+    ) -> "Result":
+        return cls(
+            rule.exercise, rule.name, rule.number, rule.statement, status, message, details or {}
+        )
+
+
+@dataclass(frozen=True)
+class Exercise:
+    name: str  # the function, and the grade id of its solution cell
+    assignment: str
+    notebook: str
+    hints: tuple[str, str, str]
+    needs: tuple[str, ...] = ()  # the earlier steps that its notebook loads
+    # Arguments that its stand-in must know, besides those that the visible checks lead to.
+    shipped_calls: Callable[[Steps], Iterable[tuple[Any, ...]]] = lambda steps: ()
+    rules: list[Rule] = field(default_factory=list)
+
+    def rule(self, group: str) -> Callable[[Callable[..., None]], Rule]:
+        def register(check: Callable[..., None]) -> Rule:
+            self.rules.append(Rule(self.name, len(self.rules) + 1, group, check))
+            return self.rules[-1]
+
+        return register
+
+    def rules_in(self, group: str | None) -> list[Rule]:
+        found = [rule for rule in self.rules if group in (None, rule.group)]
+        if not found:
+            raise LookupError(f"{self.name} has no rules in a group called {group!r}")
+        return found

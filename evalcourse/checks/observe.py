@@ -1,0 +1,120 @@
+"""One call of a learner's function, and everything about it that a check may look at.
+
+An Observation holds only plain data, so the function may as well live in another process.
+"""
+
+import builtins
+import linecache
+import traceback
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol
+
+from evalcourse.checks.figures import Chart, FigureWatch, watching_figures
+from evalcourse.checks.limits import OutOfTime, run_limited
+from evalcourse.checks.plain import plain
+from evalcourse.checks.quiet import quietly
+from evalcourse.overrides import Steps, swapped
+
+
+@dataclass(frozen=True)
+class Call:
+    function: str
+    args: tuple[Any, ...]  # plain data and callables
+    seconds: float  # of processor time
+    steps: Steps = field(default_factory=dict)
+    kwargs: dict[str, Any] = field(default_factory=dict)
+    # Call twice, leave a figure open in between, and observe the second call.
+    again: bool = False
+
+
+@dataclass(frozen=True)
+class Raised:
+    builtin_kinds: tuple[str, ...]  # the built-in classes it inherits from, nearest first
+    text: str  # chosen by the learner's code, so it may repeat a hidden input
+    line_number: int | None = None  # the last line of the learner's own code that ran
+    line: str = ""
+
+
+@dataclass(frozen=True)
+class Observation:
+    defined: bool = True
+    value: Any = None
+    raised: Raised | None = None
+    args_after: Any = ()
+    reuses_input: bool = False  # the result holds a list or dict of the arguments, not a copy
+    charts: list[Chart] = field(default_factory=list)
+    printed: str = ""
+    timed_out: bool = False
+    ended_process: str = ""  # how, as the end of "Your function ...", in the grader's own words
+
+
+class Learner(Protocol):
+    def call(self, call: Call) -> Observation: ...
+
+
+class LocalLearner:
+    """The functions in a namespace of this process, looked up afresh on every call."""
+
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        self.namespace = namespace
+
+    def call(self, call: Call) -> Observation:
+        if not callable(self.namespace.get(call.function)):
+            return Observation(defined=False)
+        with (
+            quietly() as printed,
+            watching_figures() as watch,
+            swapped(call.steps, self.namespace),
+        ):
+            try:
+                seen = run_limited(lambda: self._observe(call, watch), call.seconds)
+            except OutOfTime:
+                seen = Observation(timed_out=True)
+        return replace(seen, printed=printed.tail)
+
+    def _observe(self, call: Call, watch: FigureWatch) -> Observation:
+        function = self.namespace[call.function]
+        args, kwargs = plain((call.args, call.kwargs), keep_callables=True)
+        given = list(_containers(args))
+        try:
+            if call.again:
+                function(*plain(args, keep_callables=True), **kwargs)
+                watch.leave_one_open()
+            result = function(*args, **kwargs)
+            value = plain(result)
+            returned = {id(container) for container in _containers(result)}
+            return Observation(
+                value=value,
+                args_after=plain(args),
+                reuses_input=any(id(container) in returned for container in given),
+                charts=plain(watch.charts()),
+            )
+        except BaseException as error:
+            return Observation(raised=describe_error(error, self.namespace), args_after=plain(args))
+
+
+def _containers(value: object, depth: int = 3) -> Iterator[object]:
+    if isinstance(value, dict | list):
+        yield value
+    if depth > 1 and isinstance(value, dict | list | tuple):
+        for child in value.values() if isinstance(value, dict) else value:
+            yield from _containers(child, depth - 1)
+
+
+def describe_error(error: BaseException, namespace: dict[str, Any]) -> Raised:
+    kinds = tuple(
+        kind.__name__
+        for kind in type(error).__mro__
+        if getattr(builtins, kind.__name__, None) is kind and issubclass(kind, BaseException)
+    )
+    text = traceback.format_exception_only(error)[-1].strip()[:500]
+    own_lines = [
+        (frame.f_code.co_filename, number)
+        for frame, number in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals is namespace and number
+    ]
+    if not own_lines:
+        return Raised(kinds, text)
+    filename, number = own_lines[-1]
+    return Raised(kinds, text, number, linecache.getline(filename, number).strip()[:200])

@@ -1,0 +1,54 @@
+"""Runs checks and turns whatever happens into one result per rule."""
+
+import traceback
+from collections.abc import Callable, Iterable
+
+from evalcourse.checks.model import Exercise, Result, Rule, Status
+from evalcourse.checks.observe import Learner, Raised
+from evalcourse.checks.subject import Finding, Subject
+
+Check = Callable[[Subject], None]
+FAULT_MESSAGE = "The check itself broke. That is not your mistake: please tell your instructor."
+
+
+def run_check(check: Check, subject: Subject) -> Finding | None:
+    """What the check found, or None when it passed."""
+    try:
+        check(subject)
+    except Finding as finding:
+        return finding
+    except Exception:
+        return Finding(Status.FAULT, FAULT_MESSAGE, {"Error": traceback.format_exc(limit=-2)})
+    return None
+
+
+def run_rules(rules: Iterable[Rule], examine: Callable[[Rule], Finding | None]) -> list[Result]:
+    """One result per rule. An endless loop or a crash is reported once, not under every rule."""
+    results: list[Result] = []
+    crashes: dict[Raised, int] = {}
+    looped = False
+    for rule in rules:
+        if looped:
+            results.append(Result.of(rule, Status.SKIPPED, "Not tried after the time-out."))
+        elif (finding := examine(rule)) is None:
+            results.append(Result.of(rule, Status.PASSED))
+        elif finding.crash and crashes.setdefault(finding.crash, rule.number) != rule.number:
+            message = f"Stopped by the same error as rule {crashes[finding.crash]}."
+            results.append(Result.of(rule, Status.SKIPPED, message))
+        else:
+            results.append(Result.of(rule, finding.status, finding.message, finding.details))
+            looped = finding.status is Status.TIMED_OUT
+    return results
+
+
+def run_visible(exercise: Exercise, learner: Learner, group: str | None = None) -> list[Result]:
+    subject = Subject(exercise.name, learner)
+    return run_rules(exercise.rules_in(group), lambda rule: run_check(rule, subject))
+
+
+def all_passed(results: list[Result]) -> bool:
+    return bool(results) and all(result.status is Status.PASSED for result in results)
+
+
+def not_written(results: list[Result]) -> bool:
+    return all(result.status is Status.NOT_ATTEMPTED for result in results)

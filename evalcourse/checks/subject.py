@@ -1,0 +1,126 @@
+"""The learner's function as a check receives it, with the ways to state an expectation."""
+
+import textwrap
+from dataclasses import dataclass, field
+from typing import Any, NoReturn
+
+from evalcourse.checks.model import Status
+from evalcourse.checks.observe import Call, Learner, Observation, Raised
+from evalcourse.checks.plain import Opaque, plain, preview, same
+from evalcourse.overrides import Steps
+
+SECONDS = 2.0
+MISSING = Opaque("<missing>")
+
+
+class Finding(Exception):
+    """Ends a check with an outcome other than passed."""
+
+    def __init__(
+        self, status: Status, message: str, details: dict[str, str], crash: Raised | None = None
+    ) -> None:
+        super().__init__(message)
+        self.status, self.message, self.details, self.crash = status, message, details, crash
+
+
+def pick(value: Any, *path: str | int) -> Any:
+    """`value[a][b]...`, or MISSING, so that a result of the wrong shape cannot break a check."""
+    for step in path:
+        try:
+            value = value[step]
+        except (LookupError, TypeError):
+            return MISSING
+    return value
+
+
+@dataclass
+class Subject:
+    """Messages reach the feedback page, so they name the kind of input and never quote it."""
+
+    name: str
+    learner: Learner
+    steps: Steps = field(default_factory=dict)
+    seconds: float = SECONDS
+    last: Observation = field(default_factory=Observation)
+    _last_args: tuple[Any, ...] = ()
+
+    def observe(self, *args: Any, steps: Steps | None = None, again: bool = False) -> Observation:
+        """Call the function. It may return or raise, but it has to be written and to finish."""
+        self._last_args = args
+        self.last = seen = self.learner.call(
+            Call(self.name, args, self.seconds, {**self.steps, **(steps or {})}, again=again)
+        )
+        if not seen.defined:
+            message = (
+                f"`{self.name}` is not defined. Run its cell, and mend any error that it shows."
+            )
+            raise Finding(Status.NOT_ATTEMPTED, message, {})
+        if seen.timed_out:
+            message = "Your function did not finish in time. Look for a loop that never ends."
+            raise Finding(Status.TIMED_OUT, message, self._details())
+        if seen.ended_process:
+            self.fail(f"Your function {seen.ended_process}.")
+        if seen.raised and "NotImplementedError" in seen.raised.builtin_kinds:
+            message = (
+                f"`{self.name}` is not written yet: it still reaches `raise NotImplementedError()`."
+            )
+            raise Finding(Status.NOT_ATTEMPTED, message, {})
+        return seen
+
+    def __call__(self, *args: Any, given: str = "valid input", **options: Any) -> Any:
+        """The function's result. Any exception fails the check."""
+        seen = self.observe(*args, **options)
+        if seen.raised:
+            details = self._details("a result, not an error")
+            if "ValueError" in seen.raised.builtin_kinds:
+                message = f"Your function raised ValueError on {given}, which the rules allow."
+            else:
+                message = f"Your function crashed with {_kind(seen.raised)} on {given}."
+            raise Finding(Status.FAILED, message, details, seen.raised)
+        return seen.value
+
+    def refuses(self, *args: Any, given: str, tip: str = "") -> None:
+        raised = self.observe(*args).raised
+        if raised is None:
+            self.fail(f"Your function accepted {given}. {tip}".strip(), "ValueError")
+        if "ValueError" not in raised.builtin_kinds:
+            message = f"On {given}, your function raised {_kind(raised)} instead of ValueError."
+            if raised.builtin_kinds[0] in ("TypeError", "AttributeError", "KeyError"):
+                message += " Check what a value is before you use it."
+            raise Finding(Status.FAILED, message, self._details("ValueError"), raised)
+
+    def expect(self, got: Any, expected: Any, message: str, *, part: str = "") -> None:
+        """`got` is the last result, or the `part` of it that the rule is about."""
+        if not same(got, expected):
+            self.fail(message, preview(expected), got=preview(got), part=part)
+
+    def changed_its_input(self) -> bool:
+        return not same(self.last.args_after, plain(self._last_args))
+
+    def fail(self, message: str, expected: str = "", *, got: str = "", part: str = "") -> NoReturn:
+        if self.last.raised is None and self.last.value is None and got in ("None", "<missing>"):
+            message, got, part = "Your function returned None. Is a `return` missing?", "None", ""
+        raise Finding(Status.FAILED, message, self._details(expected, got, part))
+
+    def _details(self, expected: str = "", got: str = "", part: str = "") -> dict[str, str]:
+        seen = self.last
+        details = {"Call": self._call_text()}
+        if seen.raised:
+            details["Raised"] = seen.raised.text
+            if seen.raised.line_number:
+                details[f"Your line {seen.raised.line_number}"] = seen.raised.line
+        elif not (seen.timed_out or seen.ended_process):
+            details[f"Your {part or 'result'}"] = got or preview(seen.value)
+        details |= {"Expected": expected, "You printed": seen.printed.rstrip()}
+        return {caption: text for caption, text in details.items() if text}
+
+    def _call_text(self) -> str:
+        shown = [preview(argument, width=150) for argument in self._last_args]
+        if len(one_line := ", ".join(shown)) < 80 and "\n" not in one_line:
+            return f"{self.name}({one_line})"
+        return f"{self.name}(\n" + textwrap.indent(",\n".join(shown), "  ") + "\n)"
+
+
+def _kind(raised: Raised) -> str:
+    where = f" (your line {raised.line_number})" if raised.line_number else ""
+    return f"{raised.builtin_kinds[0]}{where}"

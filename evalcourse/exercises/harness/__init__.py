@@ -1,0 +1,1 @@
+"""The rules, visible checks and hints of the five core lessons."""

@@ -1,0 +1,288 @@
+"""Lesson 3: the rules for running a split."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from evalcourse.checks.model import Exercise
+from evalcourse.checks.plain import preview, same
+from evalcourse.checks.subject import Subject, pick
+from evalcourse.exercises.harness.samples import Planned, Scenario, Spy, edited, reply, scenario
+from evalcourse.given import (
+    LABELS,
+    keyword_predictor,
+    load_cases,
+    negation_predictor,
+    summarize_eval,
+)
+from evalcourse.overrides import Steps
+
+CLEAN = scenario(
+    ("dev", "short", "right"),
+    ("test", "short", "wrong"),
+    ("dev", "long", "wrong"),
+    ("test", "long", "right"),
+    ("dev", "short", "right"),
+)
+MALFORMED = scenario(
+    ("dev", "short", "json"),
+    ("dev", "short", "schema"),
+    ("dev", "long", "right"),
+    ("dev", "long", "json"),
+    ("test", "short", "schema"),
+)
+CRASHING = scenario(
+    ("dev", "short", "model"),
+    ("dev", "long", "right"),
+    ("dev", "short", "model"),
+    ("test", "short", "right"),
+)
+FAILURE_KINDS = ("model", "json", "schema")
+
+
+def chatty_predictor(text: str) -> str:
+    """The negation rule, with prose before the JSON whenever a ticket holds a question mark."""
+    return ("Sure! " if "?" in text else "") + negation_predictor(text)
+
+
+def _shipped_calls(steps: Steps) -> Iterator[tuple[Any, ...]]:
+    from evalcourse.exercises.harness.final_test import NOT_CALLABLE, PLAN
+
+    constants = [Spy({case["input"]: reply(label) for case in load_cases()}) for label in LABELS]
+    for predictor in (keyword_predictor, negation_predictor, chatty_predictor, *constants):
+        yield from ((load_cases(), predictor, split) for split in ("dev", "test"))
+    # Lesson 5 may run the wrong split, or leave the refusal of its entry to this function.
+    yield from ((PLAN.cases, p, s) for p in (PLAN.predictor(), Spy()) for s in ("dev", "test"))
+    yield from ((PLAN.cases, value, "test") for value in NOT_CALLABLE)
+
+
+EXERCISE = Exercise(
+    "run_eval",
+    assignment="harness",
+    notebook="03_running",
+    needs=("prepare_eval_cases", "score_response"),
+    hints=(
+        "There are three parts: refuse a bad set-up, loop over the cases of the split, build the "
+        "report. You have a function for the cases, one for a reply, and one for the summary.",
+        "Put nothing but the call of the predictor inside `try`, and catch `Exception`. An "
+        "`else:` block after `except` runs only when nothing was raised: score the reply there.",
+        "Start `failures` with all three counts at 0. Every case of the split adds one row, also "
+        "when the predictor raised, so be wary of a `continue` that skips the row.",
+    ),
+    shipped_calls=_shipped_calls,
+)
+
+
+def with_answer(base: Scenario, answer: Any, outcome: str) -> Scenario:
+    """`base`, but the predictor does something else with the first dev case."""
+    first = base.of("dev")[0]
+    return Scenario([Planned(e.case, answer, outcome) if e is first else e for e in base.planned])
+
+
+def report_of(run: Subject, plan: Scenario, split: str = "dev", given: str = "a valid run") -> Any:
+    return run(plan.cases, plan.predictor(), split, given=given)
+
+
+def column(report: Any, key: str) -> list[Any] | None:
+    rows = pick(report, "rows")
+    return [pick(row, key) for row in rows] if isinstance(rows, list) else None
+
+
+def expect_failures(run: Subject, report: Any, outcomes: list[str], message: str) -> None:
+    """Leaves out the counts of zero, which are another rule's concern."""
+    failures = pick(report, "failures")
+    if isinstance(failures, dict):
+        failures = dict.fromkeys(FAILURE_KINDS, 0) | failures
+    expected = {kind: outcomes.count(kind) for kind in FAILURE_KINDS}
+    run.expect(failures, expected, message, part="failures")
+
+
+def expect_kept(run: Subject, plan: Scenario, split: str) -> None:
+    report = report_of(run, plan, split, "a run in which some cases fail")
+    outcomes = plan.outcomes(split)
+    message = (
+        "A failed case must keep its row, with both flags False. Dropping it makes the predictor "
+        "look better than it is."
+    )
+    valid = [outcome in ("right", "wrong") for outcome in outcomes]
+    run.expect(column(report, "valid"), valid, message, part="valid flags")
+    correct = [outcome == "right" for outcome in outcomes]
+    run.expect(column(report, "correct"), correct, message, part="correct flags")
+
+
+def refused_before_predicting(run: Subject, cases: Any, split: Any, given: str) -> None:
+    spy = Spy()
+    run.refuses(cases, spy, split, given=given)
+    if spy.calls:
+        message = f"Your function refused {given}, but only after it had called the predictor."
+        run.fail(message, "ValueError before any prediction")
+
+
+@EXERCISE.rule("calls")
+def one_call_per_case(run: Subject, plan: Scenario = CLEAN) -> None:
+    """The predictor is called once for each case of the split, in order, with the case's text as
+    its only argument."""
+    twins = Scenario([Planned(e.case | {"input": " Hoe? "}, e.answer, "") for e in plan.planned])
+    for variant, split in ((plan, "dev"), (plan, "test"), (twins, "dev")):
+        spy = variant.predictor()
+        run(variant.cases, spy, split, given="a valid run")
+        expected = [(entry.case["input"],) for entry in variant.of(split)]
+        if any(len(call) != 1 or not isinstance(call[0], str) for call in spy.calls):
+            message = "Call `predictor(text)`. Anything more could hand it the expected label."
+        elif len(spy.calls) > len(expected):
+            message = "There were too many calls: make one for each case of this split only."
+        elif len(spy.calls) < len(expected):
+            message = "There were too few calls: every case of the split gets its own."
+        else:
+            message = "The texts must arrive unchanged, in the order of the cases."
+        run.expect(spy.calls, expected, message, part="calls")
+
+
+@EXERCISE.rule("report")
+def four_keys(run: Subject, plan: Scenario = CLEAN) -> None:
+    """The result is a dict with exactly `split`, `rows`, `failures` and `summary`, where `split`
+    is the split that was run."""
+    for split in ("dev", "test"):
+        report = report_of(run, plan, split)
+        keys = set(report) if isinstance(report, dict) else report
+        message = "Your report must be a dict with exactly these four keys."
+        run.expect(keys, {"split", "rows", "failures", "summary"}, message, part="keys")
+        run.expect(report["split"], split, "`split` must name the split that ran.", part="split")
+
+
+@EXERCISE.rule("report")
+def one_row_per_case(run: Subject, plan: Scenario = CLEAN) -> None:
+    """`rows` has one dict for each case of the split, in order, with exactly `id`, `group` (the
+    case's category), `valid` and `correct`."""
+    for split in ("dev", "test"):
+        report = report_of(run, plan, split)
+        cases, outcomes = [entry.case for entry in plan.of(split)], plan.outcomes(split)
+        for key, expected, message in (
+            ("id", [case["id"] for case in cases], "Give each case of the split one row."),
+            ("group", [case["category"] for case in cases], "A row's group is the category."),
+            ("valid", [True] * len(cases), "A well-formed reply is valid, right or wrong."),
+            ("correct", [o == "right" for o in outcomes], "Take `correct` from the score."),
+        ):
+            run.expect(column(report, key), expected, message, part=f"{key} values")
+        for row in report["rows"]:
+            message = "A row has exactly four keys; the error is counted in `failures`."
+            run.expect(set(row), {"id", "group", "valid", "correct"}, message, part="row's keys")
+
+
+@EXERCISE.rule("summary")
+def summary_of_rows(run: Subject, plans: Sequence[Scenario] = (CLEAN, MALFORMED)) -> None:
+    """`summary` is what `summarize_eval` makes of all the rows, failed cases included."""
+    for plan in plans:
+        report = report_of(run, plan)
+        outcomes = plan.outcomes("dev")
+        overall = pick(report, "summary", "overall")
+        message = "The summary must count every case of the split, also those that failed."
+        run.expect(pick(overall, "n"), len(outcomes), message, part="overall n")
+        accuracy = outcomes.count("right") / len(outcomes)
+        run.expect(pick(overall, "accuracy"), accuracy, message, part="accuracy")
+        try:
+            expected = summarize_eval(pick(report, "rows"))
+        except ValueError:
+            continue  # malformed rows are the rule about rows
+        message = "The summary does not belong to your rows."
+        run.expect(report["summary"], expected, message, part="summary")
+
+
+@EXERCISE.rule("failures")
+def three_counts(run: Subject, plans: Sequence[Scenario] = (CLEAN, MALFORMED)) -> None:
+    """`failures` is a dict of exactly three counts, `model`, `json` and `schema`, also when they
+    are 0. A valid but wrong label is not a failure."""
+    for plan in plans:
+        failures = pick(report_of(run, plan), "failures")
+        expected = {kind: plan.outcomes("dev").count(kind) for kind in FAILURE_KINDS}
+        complete = isinstance(failures, dict) and failures.keys() == expected.keys()
+        message = "The counts are off." if complete else "Give exactly three counts, also zeros."
+        run.expect(failures, expected, message, part="failures")
+
+
+@EXERCISE.rule("failures")
+def reply_goes_to_scorer(
+    run: Subject, base: Scenario = CLEAN, answers: Sequence[Any] = (None, "", {"label": "vraag"})
+) -> None:
+    """Whatever the predictor returns, even `None`, goes to `score_response` as it is. An invalid
+    reply keeps its row."""
+    for answer in answers:
+        plan = with_answer(base, answer, "json")
+        report = report_of(run, plan, given="a predictor that returns no usable text")
+        message = "A predictor that returns something did not raise: let the scorer judge it as is."
+        expect_failures(run, report, plan.outcomes("dev"), message)
+        expect_kept(run, plan, "dev")
+
+
+@EXERCISE.rule("model_failures")
+def predictor_raises(run: Subject, plan: Scenario = CRASHING) -> None:
+    """An `Exception` from the predictor counts as a `model` failure. The case keeps its row, with
+    both flags `False`, it is not tried again, and the run goes on."""
+    for variant in (plan, with_answer(plan, ValueError("bad request"), "model")):
+        spy = variant.predictor()
+        if run.observe(variant.cases, spy, "dev").raised:
+            run.fail("An exception from the predictor ended your run.", "a report")
+        message = "Each exception from the predictor is one `model` failure, and nothing else."
+        expect_failures(run, run.last.value, variant.outcomes("dev"), message)
+        crashing = [(e.case["input"],) for e in variant.of("dev") if e.outcome == "model"]
+        if any(spy.calls.count(call) > 1 for call in crashing):
+            run.fail("A failed case was tried again.", "one call per case", got=preview(spy.calls))
+        expect_kept(run, variant, "dev")
+
+
+@EXERCISE.rule("pass_through")
+def interrupt_passes(run: Subject, base: Scenario = CLEAN, kind: type = KeyboardInterrupt) -> None:
+    """`KeyboardInterrupt` is not an `Exception`, and passes through: the stop button must work."""
+    plan = with_answer(base, kind("raised by the check"), "model")
+    raised = run.observe(plan.cases, plan.predictor(), "dev").raised
+    if raised is None or kind.__name__ not in raised.builtin_kinds:
+        message = "An interrupt did not pass through. A bare `except:` or `BaseException` stops it."
+        run.fail(message, kind.__name__)
+
+
+@EXERCISE.rule("pass_through")
+def scorer_errors_pass(run: Subject, plan: Scenario = CLEAN, kind: type = RuntimeError) -> None:
+    """An error from `score_response` passes through: it is our fault, not the predictor's."""
+    called = []
+
+    def broken_scorer(*args: Any, **kwargs: Any) -> None:
+        called.append(True)
+        raise kind("a bug in the scorer")
+
+    seen = run.observe(plan.cases, plan.predictor(), "dev", steps={"score_response": broken_scorer})
+    if called and seen.raised is None:  # an answer that scores by other means breaks no rule
+        message = "You blamed the predictor for an error in the scorer. Keep scoring out of `try`."
+        run.fail(message, kind.__name__)
+
+
+@EXERCISE.rule("checks_cases")
+def cases_validated_first(run: Subject, plan: Scenario = CLEAN) -> None:
+    """Before any prediction, all cases must pass the rules of `prepare_eval_cases`, also those of
+    other splits."""
+    report_of(run, plan)
+    cases = plan.cases
+    last_dev, last_test = (cases.index(plan.of(split)[-1].case) for split in ("dev", "test"))
+    for faulty, given in (
+        (edited(cases, last_dev, id=cases[0]["id"]), "a dataset with a repeated id"),
+        (edited(cases, last_test, expected="klacht"), "a bad case in another split"),
+        (edited(cases, last_test, source=cases[last_dev]["source"]), "a source that leaks"),
+    ):
+        refused_before_predicting(run, faulty, "dev", given)
+
+
+@EXERCISE.rule("checks_arguments")
+def dev_or_test(
+    run: Subject, plan: Scenario = CLEAN, splits: Sequence[Any] = ("examples", "train", ["dev"])
+) -> None:
+    """Before any prediction, a `split` other than `dev` or `test` raises `ValueError`."""
+    report_of(run, plan, "dev")
+    report_of(run, plan, "test")
+    for split in splits:
+        given = "the examples split" if same(split, "examples") else "an unknown split"
+        refused_before_predicting(run, plan.cases, split, given)
+
+
+@EXERCISE.rule("checks_arguments")
+def callable_predictor(run: Subject, plan: Scenario = CLEAN, value: Any = "keyword-v1") -> None:
+    """A predictor that is not callable raises `ValueError`."""
+    tip = "That is a fault of the set-up, not a failure of a model."
+    run.refuses(plan.cases, value, "dev", given="a predictor that is not callable", tip=tip)

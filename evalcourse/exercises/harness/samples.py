@@ -1,0 +1,118 @@
+"""Plain examples for the visible checks."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+Cases = list[dict[str, Any]]
+KEYS = ("id", "source", "split", "category", "input", "expected")
+
+
+def make_case(*values: str) -> dict[str, Any]:
+    return dict(zip(KEYS, values, strict=True))
+
+
+def three_cases() -> Cases:
+    """Valid, and so plain that an over-strict check of one rule cannot trip another rule."""
+    return [
+        make_case("a", "mail-1", "examples", "short", "Hoe?", "vraag"),
+        make_case("b", "mail-2", "dev", "polite", "Kan dat?", "vraag"),
+        make_case("c", "mail-3", "test", "curt", "Waar?", "vraag"),
+    ]
+
+
+def edited(rows: Cases, position: int, **changes: Any) -> Cases:
+    copies = [dict(row) for row in rows]
+    copies[position] |= changes
+    return copies
+
+
+def without(rows: Cases, position: int, key: str) -> Cases:
+    copies = [dict(row) for row in rows]
+    del copies[position][key]
+    return copies
+
+
+def grown(cases: Cases, size: int, **fixed: Any) -> Cases:
+    """`cases`, then more like the last of them but distinct, up to `size`."""
+    more = [
+        cases[-1] | {key: f"{key}-{n}" for key in ("id", "source", "category", "input")} | fixed
+        for n in range(len(cases), size)
+    ]
+    return [*cases, *more]
+
+
+def reply(label: object) -> str:
+    return json.dumps({"label": label})
+
+
+@dataclass(eq=False)
+class Spy:
+    """A predictor that notes its calls and answers from a script; exceptions in it are raised."""
+
+    script: dict[str, Any] = field(default_factory=dict)
+    __name__: str = "always_vraag"
+    calls: list[tuple[Any, ...]] = field(default_factory=list)
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        self.calls.append((*args, kwargs) if kwargs else args)
+        text = next(iter([*args, *kwargs.values()]), None)
+        answer = self.script.get(text, reply("vraag")) if isinstance(text, str) else reply("vraag")
+        if isinstance(answer, BaseException):
+            raise type(answer)(*answer.args)
+        return answer
+
+
+@dataclass(frozen=True)
+class Planned:
+    """A case, what the predictor will do with it, and what that is known to amount to."""
+
+    case: dict[str, Any]
+    answer: Any
+    outcome: str  # right, wrong, json, schema or model
+
+
+@dataclass(frozen=True)
+class Scenario:
+    planned: list[Planned]
+
+    @property
+    def cases(self) -> Cases:
+        return [dict(entry.case) for entry in self.planned]
+
+    def predictor(self, name: str = "scripted_predictor") -> Spy:
+        return Spy({entry.case["input"]: entry.answer for entry in self.planned}, name)
+
+    def of(self, split: str) -> list[Planned]:
+        return [entry for entry in self.planned if entry.case["split"] == split]
+
+    def outcomes(self, split: str) -> list[str]:
+        return [entry.outcome for entry in self.of(split)]
+
+    def tally(self, split: str) -> dict[str, tuple[int, int]]:
+        """Per category: how many are planned to be right, and how many there are."""
+        outcomes: dict[str, list[str]] = {}
+        for entry in self.of(split):
+            outcomes.setdefault(entry.case["category"], []).append(entry.outcome)
+        return {name: (found.count("right"), len(found)) for name, found in outcomes.items()}
+
+
+def scenario(*plan: tuple[str, str, str]) -> Scenario:
+    """One case for each (split, category, outcome), after one for the examples split."""
+    answers = {
+        "right": reply("vraag"),
+        "wrong": reply("storing"),
+        "json": "{",
+        "schema": reply(0.5),
+        "model": TimeoutError("the model did not answer"),
+    }
+    return Scenario(
+        [
+            Planned(
+                make_case(f"c{n}", f"mail-{n}", split, category, f"Vraag {n}?", "vraag"),
+                answers[outcome],
+                outcome,
+            )
+            for n, (split, category, outcome) in enumerate([("examples", "short", "right"), *plan])
+        ]
+    )

@@ -1,0 +1,148 @@
+"""A learner's functions, loaded from their saved notebooks and checked."""
+
+import ast
+import linecache
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from evalcourse.checks.figures import watching_figures
+from evalcourse.checks.limits import OutOfTime, run_limited
+from evalcourse.checks.model import Exercise, Result, Status
+from evalcourse.checks.observe import LocalLearner
+from evalcourse.checks.quiet import quietly
+from evalcourse.checks.runner import not_written, run_visible
+from evalcourse.checks.subject import SECONDS
+from evalcourse.exercises import find_exercise
+from evalcourse.notebook_file import (
+    Notebook,
+    UnreadableNotebook,
+    grade_id,
+    is_locked,
+    is_solution,
+    read_notebook,
+)
+from evalcourse.overrides import swapped
+from evalcourse.repair import restore
+from evalcourse.resources import NOTEBOOKS
+from evalcourse.stand_ins import stand_in
+
+# Outside the solution cell only definitions run: a scratch cell may do anything.
+_DEFINITIONS = (
+    ast.Import,
+    ast.ImportFrom,
+    ast.FunctionDef,
+    ast.ClassDef,
+    ast.Assign,
+    ast.AnnAssign,
+)
+_IMPORT_SECONDS = 60.0  # the first import of Matplotlib builds its font cache
+
+
+@dataclass(frozen=True)
+class SavedAnswer:
+    function: Callable[..., Any] | None = None  # only when it breaks no rule
+    results: list[Result] = field(default_factory=list)
+    problem: str = ""  # why there is no function, as the end of "Your `name` ..."
+
+
+def released(assignment: str, notebook: str) -> Notebook:
+    return read_notebook((NOTEBOOKS / assignment / f"{notebook}.ipynb").read_bytes())[0]
+
+
+class SavedWork:
+    """The notebooks in `folder`. Those of another assignment lie in a folder beside it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._answers: dict[str, SavedAnswer] = {}
+
+    def path_of(self, exercise: Exercise) -> Path:
+        filename = f"{exercise.notebook}.ipynb"
+        beside = self.folder.parent / exercise.assignment / filename
+        return (
+            beside
+            if beside.is_file() and not (self.folder / filename).is_file()
+            else self.folder / filename
+        )
+
+    def answer(self, name: str) -> SavedAnswer:
+        if name not in self._answers:
+            self._answers[name] = self._load(find_exercise(name))
+        return self._answers[name]
+
+    def step(self, name: str) -> Callable[..., Any]:
+        return self.answer(name).function or stand_in(name)
+
+    def _load(self, exercise: Exercise) -> SavedAnswer:
+        path = self.path_of(exercise)
+        try:
+            saved, _ = read_notebook(path.read_bytes())
+        except FileNotFoundError:
+            return SavedAnswer(problem=f"was not found: there is no {path.name} in this folder")
+        except (OSError, UnreadableNotebook) as error:
+            return SavedAnswer(problem=f"cannot be read from {path.name} ({error})")
+        notebook, _ = restore(saved, released(exercise.assignment, exercise.notebook))
+        steps = {need: self.step(need) for need in exercise.needs}
+        namespace: dict[str, Any] = {"__name__": "__main__"}
+        with swapped(steps, {}):
+            error = _run_definitions(notebook, namespace, exercise.name)
+            results = run_visible(exercise, LocalLearner(namespace))
+        broken = [r for r in results if r.status not in (Status.PASSED, Status.FAULT)]
+        if not broken:
+            return SavedAnswer(namespace[exercise.name], results)
+        if not not_written(results):
+            return SavedAnswer(None, results, f"in {path.name} breaks rule {broken[0].number}")
+        if error:
+            return SavedAnswer(None, results, f"in {path.name} does not run ({error})")
+        return SavedAnswer(None, results, f"is not written yet in the saved {path.name}")
+
+
+def _run_definitions(notebook: Notebook, namespace: dict[str, Any], name: str) -> str:
+    """Returns the first error in the solution cell `name`, if any."""
+    problem = ""
+    for cell in notebook["cells"]:
+        is_setup = grade_id(cell) == "setup"
+        skipped = "skip-execution" in cell["metadata"].get("tags", [])
+        if cell["cell_type"] != "code" or skipped or (is_locked(cell) and not is_setup):
+            continue
+        errors = _run_cell(cell["source"], namespace, whole=is_setup or is_solution(cell))
+        if errors and grade_id(cell) == name:
+            problem = f"{type(errors[0]).__name__}: {errors[0]}"
+    return problem
+
+
+def _run_cell(source: str, namespace: dict[str, Any], *, whole: bool) -> list[BaseException]:
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    filename = f"<saved cell {hash(source):x}>"
+    linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
+    if source.lstrip().startswith(("%%time", "%%capture")):
+        source = "\n" + source.lstrip().partition("\n")[2]
+    try:
+        statements = ast.parse(TransformerManager().transform_cell(source)).body
+    except (SyntaxError, ValueError) as error:
+        return [error]
+    errors: list[BaseException] = []
+    for statement in statements:
+        if whole or isinstance(statement, _DEFINITIONS):
+            errors += _run_statement(statement, filename, namespace)
+    return errors
+
+
+def _run_statement(
+    statement: ast.stmt, filename: str, namespace: dict[str, Any]
+) -> list[BaseException]:
+    def execute() -> list[BaseException]:
+        try:
+            exec(compile(ast.Module([statement], []), filename, "exec"), namespace)
+        except BaseException as error:
+            return [error]
+        return []
+
+    is_import = isinstance(statement, ast.Import | ast.ImportFrom)
+    with quietly(), watching_figures(), suppress(OutOfTime):
+        return run_limited(execute, _IMPORT_SECONDS if is_import else SECONDS)
+    return [TimeoutError("a statement did not finish in time")]

@@ -1,0 +1,72 @@
+"""Stand-ins for earlier steps. They replay recorded calls, so they hold no answer."""
+
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from functools import cache
+from typing import Any
+
+from evalcourse.checks.plain import plain
+from evalcourse.exercises import find_exercise
+from evalcourse.resources import DATA
+
+RECORDINGS = DATA / "stand_ins"
+
+
+class StandInLimit(Exception):
+    """A stand-in was asked something that it has no recording of."""
+
+
+def fingerprint(value: object) -> str:
+    """The same for equal data, whatever the order of keys. All callables look alike."""
+
+    def canonical(item: Any) -> str:
+        if isinstance(item, dict):
+            pairs = sorted(f"{canonical(key)}:{canonical(item[key])}" for key in item)
+            return "{" + ",".join(pairs) + "}"
+        if isinstance(item, list | tuple):
+            return f"{type(item).__name__}[{','.join(map(canonical, item))}]"
+        return "callable" if callable(item) else ascii(item)
+
+    return hashlib.sha256(canonical(plain(value, keep_callables=True)).encode()).hexdigest()[:16]
+
+
+def replies_to(questions: Sequence[str], args: Sequence[Any]) -> list[Any]:
+    """What the predictor among `args` answers, which decides the recording that applies."""
+    predictor = next(filter(callable, args), None)
+    replies = []
+    for question in questions if predictor else ():
+        try:
+            replies.append([predictor(question)])  # type: ignore[misc]
+        except Exception:
+            replies.append([])
+    return replies
+
+
+@cache
+def _recording(name: str) -> dict[str, Any]:
+    path = RECORDINGS / f"{name}.json"
+    return (
+        dict(json.loads(path.read_bytes())) if path.is_file() else {"parameters": [], "calls": {}}
+    )
+
+
+def stand_in(name: str) -> Callable[..., Any]:
+    def replay(*args: Any, **kwargs: Any) -> Any:
+        recording = _recording(name)
+        args += tuple(kwargs.get(key) for key in recording["parameters"][len(args) :])
+        known = recording["calls"].get(fingerprint(args), {"asks": [], "outcomes": {}})
+        outcome = known["outcomes"].get(fingerprint(replies_to(known["asks"], args)))
+        if outcome is None:
+            raise StandInLimit(
+                f"the stand-in for {name} knows only the course's own examples, and this call is "
+                f"not one of them. Check the arguments, or finish {name} in "
+                f"{find_exercise(name).notebook}, save it, and run the first cell here again."
+            )
+        if "refused" in outcome:
+            raise ValueError(f"the stand-in for {name} refuses this input")
+        return deepcopy(outcome["returned"])
+
+    replay.__name__ = name
+    return replay
