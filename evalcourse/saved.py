@@ -28,6 +28,7 @@ from evalcourse.overrides import swapped
 from evalcourse.repair import restore
 from evalcourse.resources import NOTEBOOKS
 from evalcourse.stand_ins import stand_in
+from evalcourse.workspace import WorkspaceError, read_fresh
 
 # Outside the solution cell only definitions run: a scratch cell may do anything.
 _DEFINITIONS = (
@@ -46,10 +47,6 @@ class SavedAnswer:
     function: Callable[..., Any] | None = None  # only when it breaks no rule
     results: list[Result] = field(default_factory=list)
     problem: str = ""  # why there is no function, as the end of "Your `name` ..."
-
-
-def released(assignment: str, notebook: str) -> Notebook:
-    return read_notebook((NOTEBOOKS / assignment / f"{notebook}.ipynb").read_bytes())[0]
 
 
 class SavedWork:
@@ -84,7 +81,7 @@ class SavedWork:
             return SavedAnswer(problem=f"was not found: there is no {path.name} in this folder")
         except (OSError, UnreadableNotebook) as error:
             return SavedAnswer(problem=f"cannot be read from {path.name} ({error})")
-        notebook, _ = restore(saved, released(exercise.assignment, exercise.notebook))
+        notebook = _in_running_order(saved, exercise)
         steps = {need: self.step(need) for need in exercise.needs}
         namespace: dict[str, Any] = {"__name__": "__main__"}
         with swapped(steps, {}):
@@ -98,6 +95,14 @@ class SavedWork:
         if error:
             return SavedAnswer(None, results, f"in {path.name} does not run ({error})")
         return SavedAnswer(None, results, f"is not written yet in the saved {path.name}")
+
+
+def _in_running_order(saved: Notebook, exercise: Exercise) -> Notebook:
+    try:
+        fresh = read_fresh(NOTEBOOKS / exercise.assignment / f"{exercise.notebook}.ipynb")
+    except (OSError, WorkspaceError):
+        return saved  # without the course's own copy there is nothing to repair it from
+    return restore(saved, fresh)[0]
 
 
 def _run_definitions(notebook: Notebook, namespace: dict[str, Any], name: str) -> str:

@@ -1,0 +1,19 @@
+"""`autograder init`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autograder.course import Course
+from autograder.new_course import create
+
+
+def command(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Make a complete course folder, from the installed package."""
+    from autograder.release import build
+
+    create(folder)
+    for assignment in Course(folder).assignments:
+        build(Course(folder.resolve(), assignment))
+    print(f"The course is ready in {folder}. Go there, and see its README.md.")

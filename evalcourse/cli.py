@@ -1,0 +1,141 @@
+"""The `evalcourse` command."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import quote
+
+import typer
+
+from evalcourse import workspace
+from evalcourse.checks.model import Status
+from evalcourse.console import put_scripts_on_path, survive_any_encoding
+from evalcourse.progress import progress
+from evalcourse.resources import DEFAULT_ASSIGNMENT
+
+app = typer.Typer(
+    help="Your copy of the lessons: open it, see your progress, repair it, hand it in.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+Assignment = Annotated[str, typer.Option(help="harness, or the follow-up: regression.")]
+Folder = Annotated[
+    Path | None, typer.Argument(metavar="[DIR]", help="Your work folder, if it is not found.")
+]
+
+
+@app.command()
+def start(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("work"),
+    assignment: Assignment = DEFAULT_ASSIGNMENT,
+    launch: Annotated[bool, typer.Option("--open/--no-open", help="Open JupyterLab.")] = True,
+) -> None:
+    """Copy the lessons to DIR and open the first. Your work is never overwritten."""
+    first = workspace.lessons(assignment)[0].name
+    # In a terminal inside JupyterLab, the current folder is the work folder or lies in it.
+    here = Path.cwd()
+    if folder == Path("work") and not folder.exists():
+        inside = [p for p in (here, here.parent) if any((p / assignment).glob("*.ipynb"))]
+        folder = inside[0] if inside else folder
+    copied = workspace.copy_lessons(folder)
+    news = f"{len(copied)} new files were copied" if copied else "nothing was changed"
+    print(f"Your notebooks are in {folder.resolve()}; {news}.", flush=True)
+    if launch:
+        raise typer.Exit(_open_lab(folder.resolve(), f"{assignment}/{first}"))
+
+
+def _open_lab(folder: Path, notebook: str) -> int:
+    print("Opening JupyterLab. Keep this window open; Ctrl+C stops it.", flush=True)
+    put_scripts_on_path()
+    command = [
+        sys.executable,
+        "-m",
+        "jupyterlab",
+        f"--LabApp.default_url=/lab/tree/{quote(notebook)}",
+    ]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in most containers
+        command.append("--allow-root")
+    # A python3 kernel that the user installed earlier would not have the course in it.
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    os.chdir(folder)
+    if os.name != "nt":
+        os.execv(sys.executable, command)
+    lab = subprocess.Popen(command)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # JupyterLab gets Ctrl+C too, and handles it
+    return lab.wait()
+
+
+def _report(folder: Path, assignment: str) -> int:
+    """Prints the progress, and returns how many tasks are unfinished."""
+    os.environ["MPLBACKEND"] = "agg"
+    print(f"The saved notebooks in {folder}:")
+    unfinished = 0
+    for task in progress(folder, assignment):
+        print(task)
+        unfinished += task.status is not Status.PASSED
+    for path, lesson in workspace.answered_in(folder, assignment).items():
+        if path.stem != lesson:
+            print(
+                f"! {path.name} holds answers too, but only {lesson}.ipynb counts. Rename it to that if it is the one you mean."
+            )
+    return unfinished
+
+
+@app.command()
+def status(folder: Folder = None, assignment: Assignment = DEFAULT_ASSIGNMENT) -> None:
+    """Show your progress, from the saved notebooks."""
+    unfinished = _report(workspace.find_folder(assignment, folder), assignment)
+    print(f"{unfinished} to go." if unfinished else "All done. Hand in with `evalcourse pack`.")
+
+
+@app.command()
+def repair(notebook: Annotated[Path, typer.Argument(metavar="NOTEBOOK")]) -> None:
+    """Move your answers and your own cells into a fresh notebook. Keeps a backup."""
+    path = workspace.find_notebook(notebook)
+    backup, repairs = workspace.repair(path)
+    for note in repairs or ["No damage was found."]:
+        print(f"- {note}")
+    print(f"{path} is fresh, with your work in it. The old file is kept as {backup}.")
+    print("If it is open in JupyterLab, choose File → Reload Notebook from Disk.")
+
+
+@app.command()
+def pack(
+    folder: Folder = None,
+    assignment: Assignment = DEFAULT_ASSIGNMENT,
+    out: Annotated[
+        Path | None, typer.Option(help="Default: beside your notebooks' folder.")
+    ] = None,
+) -> None:
+    """Check the saved notebooks, and write the zip to hand in."""
+    found = workspace.find_folder(assignment, folder)
+    unfinished = _report(found, assignment)
+    names = [lesson.stem for lesson in workspace.lessons(assignment)]
+    present = [found / f"{name}.ipynb" for name in names if (found / f"{name}.ipynb").is_file()]
+    # A lesson that exists only under another name is packed too; the grader knows it by content.
+    renamed = [
+        path
+        for path, lesson in workspace.answered_in(found, assignment).items()
+        if found / f"{lesson}.ipynb" not in present
+    ]
+    out = out or found.parent / f"{assignment}-answers.zip"
+    workspace.pack(present + renamed, out)
+    print(f"Hand in this file: {out.resolve()}")
+    if unfinished:
+        print(
+            f"Not finished: {unfinished}. If you expected more, save your notebooks and pack again."
+        )
+
+
+def main() -> None:
+    survive_any_encoding()
+    try:
+        app(prog_name="evalcourse")
+    except (workspace.WorkspaceError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

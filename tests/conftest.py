@@ -1,0 +1,36 @@
+import os
+import shutil
+
+import pytest
+
+from evalcourse.console import put_scripts_on_path
+
+os.environ["MPLBACKEND"] = "agg"
+put_scripts_on_path()
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Per module, since Playwright keeps an event loop running for as long as it is open."""
+    from playwright.sync_api import Error, sync_playwright
+
+    with sync_playwright() as playwright:
+        found = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
+        try:
+            chromium = playwright.chromium.launch(
+                executable_path=found, args=["--disable-gpu", "--disable-quic"]
+            )
+        except Error as error:
+            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+            give_up(f"No Chromium: install it, or run `playwright install chromium`. {error}")
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context(viewport={"width": 1280, "height": 1000})
+    yield context.new_page()
+    context.close()
