@@ -110,8 +110,16 @@ def _decode_legacy(data: bytes) -> tuple[str, str]:
     oddities, text, encoding = min(readings, key=lambda reading: reading[0])
     if 10 * oddities <= sum(byte > 127 for byte in data) and not re.search("[^\0-\x7f]{4}", text):
         return text, encoding
+    return _guess(data) or (text, encoding)
 
+
+def _guess(data: bytes) -> tuple[str, str] | None:
     from charset_normalizer import from_bytes
 
-    guess = from_bytes(data).best()
-    return (text, encoding) if guess is None else (str(guess), guess.encoding)
+    guesses = from_bytes(data)
+    # Short Japanese text is also valid Korean, but only the right reading is full of kana.
+    for guess in guesses:
+        if 8 * len(re.findall("[ぁ-ヶ]", str(guess))) > sum(byte > 127 for byte in data):
+            return str(guess), guess.encoding
+    best = guesses.best()
+    return None if best is None else (str(best), best.encoding)

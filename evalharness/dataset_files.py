@@ -1,0 +1,210 @@
+"""Turn a JSON, JSONL or CSV file into one raw layout. `dataset` validates it."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from evalharness.errors import DatasetError
+from evalharness.text import parse_json, some_of
+from evalharness.textfiles import decode_text
+
+MAX_MEGABYTES = 100
+
+_PLAIN_COLUMNS = ("id", "split", "category", "input", "success_criteria", "source")
+_GRADER_COLUMNS = ("grader_type", "grader_value")
+_COLUMNS = (*_PLAIN_COLUMNS, *_GRADER_COLUMNS, "grader", "dataset_version")
+_ROWS_ABOVE_HEADER = 50
+
+
+@dataclass
+class RawDataset:
+    cases: list[tuple[str, Any]] = field(default_factory=list)  # where it stands, and what
+    version: Any = None
+    version_hint: str = ""
+    faults: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def note_version(self, place: str, version: Any) -> None:
+        if self.version is None:
+            self.version = version
+        elif version is not None and str(version) != str(self.version):
+            problem = f"is {version!r} here, but {self.version!r} above"
+            self.faults.append(f"{place}, dataset_version: {problem}")
+
+
+def read_dataset_file(path: Path) -> RawDataset:
+    text, encoding = _read(path)
+    suffix = path.suffix.lower()
+    looks_like_json = text.lstrip().startswith(("{", "["))
+    if suffix in (".jsonl", ".ndjson"):
+        raw = _from_jsonl(text)
+    elif suffix == ".json" or (looks_like_json and suffix not in (".csv", ".tsv")):
+        raw = _from_json(text)
+    else:
+        raw = _from_csv(text)
+    if not encoding.startswith("utf"):
+        raw.warnings.append(
+            f"{path.name} is not UTF-8 and was read as {encoding}, which is a guess. "
+            "Save it as UTF-8 to be sure of its accents."
+        )
+    return raw
+
+
+def from_object(top: Any) -> RawDataset:
+    if not isinstance(top, Mapping) or not isinstance(top.get("cases"), list | tuple):
+        raise DatasetError(['it must be an object with "dataset_version" and a list of "cases"'])
+    cases = [(f"case {number}", case) for number, case in enumerate(top["cases"], 1)]
+    return RawDataset(cases, top.get("dataset_version"))
+
+
+def _read(path: Path) -> tuple[str, str]:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_MEGABYTES * 10**6 + 1)
+        if len(data) > MAX_MEGABYTES * 10**6:
+            raise ValueError(f"it is larger than the limit of {MAX_MEGABYTES} MB")
+        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            raise ValueError("it is a workbook or an archive; save the sheet as CSV")
+        text, encoding = decode_text(data)
+    except OSError as error:
+        raise DatasetError([f"cannot read {path}: {error.strerror}"]) from error
+    except ValueError as error:
+        raise DatasetError([f"cannot read {path}: {error}"]) from error
+    if not text.strip():
+        raise DatasetError([f"{path} is empty"])
+    return re.sub(r"\r+\n|\r", "\n", text).rstrip("\x1a"), encoding
+
+
+def _from_json(text: str) -> RawDataset:
+    try:
+        top = parse_json(text)
+    except ValueError as error:
+        if isinstance(error, json.JSONDecodeError) and error.msg == "Extra data":
+            as_lines = _from_jsonl(text)
+            if not as_lines.faults:
+                return as_lines
+        raise DatasetError([f"it is not valid JSON: {error}"]) from error
+    return from_object(top)
+
+
+def _from_jsonl(text: str) -> RawDataset:
+    raw = RawDataset(version_hint='; start the file with a line {"dataset_version": "1"}')
+    for number, line in enumerate(text.split("\n"), 1):
+        # Files that were joined keep a byte order mark each.
+        if not (line := line.lstrip("\ufeff").strip()):
+            continue
+        place = f"line {number}"
+        try:
+            entry = parse_json(line)
+        except ValueError as error:
+            cause = re.sub(r"line 1 (column \d+).*", r"\1", str(error))
+            raw.faults.append(f"{place}: is not valid JSON: {cause}")
+            continue
+        if isinstance(entry, dict) and "dataset_version" in entry:
+            raw.note_version(place, entry.pop("dataset_version"))
+            if not entry.keys() & {"id", "input", "grader"}:
+                continue
+        raw.cases.append((place, entry))
+    return raw
+
+
+def _from_csv(text: str) -> RawDataset:
+    raw = RawDataset(version_hint="; add a dataset_version column and fill it in the first row")
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    titles, delimiter, header_line = _find_header(text)
+    for title in titles:
+        if found := re.match(r'\W*dataset.version[\s"]*[,;:=|\t][\s"]*([^,;|\t"]+)', title, re.I):
+            raw.note_version("title row", found[1].strip())
+    # Spaces after a separator belong to the cell, unless the header has them too.
+    padded = delimiter + " " in header_line
+    rows = _rows(text.split("\n", len(titles))[-1], delimiter, padded, len(titles) + 1)
+    header = [_column_name(cell) for cell in next(rows)[1]]
+    _check_header(header)
+    for place, cells in rows:
+        if not any(map(str.strip, cells)) or [_column_name(cell) for cell in cells] == header:
+            continue
+        if any(map(str.strip, cells[len(header) :])):
+            raw.faults.append(
+                f"{place}: has {len(cells)} cells under {len(header)} columns; "
+                f"put quotes around a cell that holds {delimiter!r}"
+            )
+            continue
+        row = {name: cell for name, cell in zip(header, cells, strict=False) if name}
+        raw.note_version(place, row.pop("dataset_version", "").strip() or None)
+        raw.cases.append((place, _case_from_row(row)))
+    return raw
+
+
+def _column_name(cell: str) -> str:
+    name = re.sub(r"[\W_]+", "_", re.sub("(?<=[a-z])(?=[A-Z])", "_", cell).casefold()).strip("_")
+    return name if name in _COLUMNS else cell.strip()
+
+
+def _find_header(text: str) -> tuple[list[str], str, str]:
+    """Return the lines above the header, the separator, and the header's line."""
+    lines = text.split("\n", _ROWS_ABOVE_HEADER)[:_ROWS_ABOVE_HEADER]
+
+    def known_columns(candidate: tuple[int, str]) -> int:
+        number, delimiter = candidate
+        return len({_column_name(cell) for cell in lines[number].split(delimiter)} & {*_COLUMNS})
+
+    best = max(((n, mark) for n in range(len(lines)) for mark in ",;\t|"), key=known_columns)
+    if known_columns(best) < 2:
+        wanted = ", ".join((*_PLAIN_COLUMNS, *_GRADER_COLUMNS))
+        raise DatasetError([f"no header row was found; it needs the columns {wanted}"])
+    return lines[: best[0]], best[1], lines[best[0]]
+
+
+def _rows(text: str, delimiter: str, padded: bool, first: int) -> Iterator[tuple[str, list[str]]]:
+    """Yield each row with its number as a spreadsheet shows it."""
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=padded, strict=True
+    )
+    number = first
+    try:
+        for cells in reader:
+            yield f"row {number}", cells
+            number += 1
+    except csv.Error as error:
+        advice = 'close every quoted cell, and write a " inside one as ""'
+        raise DatasetError([f"row {number}: its quotes do not pair ({error}); {advice}"]) from error
+
+
+def _check_header(header: list[str]) -> None:
+    whole_grader = "grader" in header and "grader_value" not in header
+    needed = (*_PLAIN_COLUMNS, *(() if whole_grader else _GRADER_COLUMNS))
+    found = some_of([name for name in header if name], 20)
+    faults = [f"header: no column {name} among {found}" for name in needed if name not in header]
+    faults += [
+        f"header: the column {name} is repeated" for name in _COLUMNS if header.count(name) > 1
+    ]
+    if faults:
+        raise DatasetError(faults)
+
+
+def _case_from_row(row: dict[str, str]) -> dict[str, Any]:
+    case: dict[str, Any] = {name: cell for name, cell in row.items() if cell or name in _COLUMNS}
+    # A spreadsheet capitalises a cell's first letter unasked.
+    case["split"] = row.get("split", "").strip().lower()
+    criteria = row.get("success_criteria", "")
+    listed = _json_or_none(criteria)
+    lines = [line for line in criteria.split("\n") if line.strip()]
+    case["success_criteria"] = listed if isinstance(listed, list) else lines
+    if "grader_type" in row:
+        kind = case.pop("grader_type").strip().lower()
+        case["grader"] = {"type": kind, "value": case.pop("grader_value", None)}
+    else:
+        case["grader"] = _json_or_none(row.get("grader", ""))
+    return case
+
+
+def _json_or_none(cell: str) -> Any:
+    try:
+        return parse_json(cell)
+    except ValueError:
+        return None

@@ -1,0 +1,31 @@
+"""What can go wrong, by who has to act on it."""
+
+from collections.abc import Sequence
+
+
+class HarnessError(ValueError):
+    """The set-up is wrong. The command prints the message and exits with 2."""
+
+
+class DatasetError(HarnessError):
+    """A dataset cannot be used. `faults` lists everything that is wrong with it."""
+
+    def __init__(self, faults: Sequence[str]) -> None:
+        super().__init__(faults)
+        self.faults = list(faults)
+
+    def __str__(self) -> str:
+        count = "1 fault" if len(self.faults) == 1 else f"{len(self.faults)} faults"
+        return "\n  - ".join([f"The dataset has {count}:", *self.faults])
+
+
+class ProviderError(HarnessError):
+    """No request can succeed, as with a bad key, an unknown model or a dead server."""
+
+
+class RequestError(RuntimeError):
+    """One request failed, and the next may well succeed."""
+
+
+class RequestTimeout(RequestError):
+    """One request took too long."""

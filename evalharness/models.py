@@ -1,0 +1,139 @@
+"""One boundary for everything that answers: a provider, a judge or a plain function."""
+
+import contextvars
+import functools
+import importlib
+import sys
+import threading
+from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from evalharness.errors import HarnessError, ProviderError, RequestError, RequestTimeout
+from evalharness.redaction import redactor
+from evalharness.text import answer_in, content_hash
+
+if TYPE_CHECKING:
+    import asyncio
+
+ModelFunction = Callable[[str], str | None | Awaitable[str | None]]
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    finish: str = "complete"  # or "truncated", or "refused"
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+
+
+@dataclass(frozen=True)
+class Model:
+    """A function from input to answer that also knows what a report should say about it."""
+
+    send: Callable[[str], Reply] = field(repr=False)
+    provider: str
+    name: str
+    settings: dict[str, Any] = field(default_factory=dict)
+    prompt_hash: str | None = None
+    deadline: float | None = field(default=None, repr=False)
+    secrets: tuple[str, ...] = field(default=(), repr=False)
+
+    def __call__(self, text: str) -> str:
+        return self.reply(text).text
+
+    def reply(self, text: str) -> Reply:
+        """Ask once. Raises `RequestError` or `ProviderError`, and nothing else but Ctrl-C."""
+        try:
+            reply = _within(self.deadline, self.send, text) if self.deadline else self.send(text)
+        except (ProviderError, RequestError) as error:
+            raise type(error)(redactor(self.secrets)(str(error))) from None
+        except (Exception, SystemExit) as error:
+            message = f"{type(error).__name__}: {error}"
+            raise RequestError(redactor(self.secrets)(message)) from error
+        return replace(reply, text=answer_in(reply.text))
+
+
+def as_model(function: ModelFunction, timeout: float | None = None) -> Model:
+    if isinstance(function, Model):
+        return function
+    if not callable(function):
+        raise HarnessError(
+            f"A model must be a function from text to text, not a {type(function).__name__}. "
+            "Use connect() to get one for a provider."
+        )
+
+    def send(text: str) -> Reply:
+        output = function(text)
+        if isinstance(output, Coroutine):
+            output = _await(output)
+        if not isinstance(output, str | None):
+            raise RequestError(f"The function returned a {type(output).__name__}, not text.")
+        return Reply(output or "")
+
+    name = getattr(function, "__name__", type(function).__name__)
+    return Model(send, "python", name, deadline=timeout)
+
+
+def import_model(target: str, timeout: float | None) -> Model:
+    """Import `module:function`, looking in the current folder first, as `python -m` does."""
+    module_name, _, function_name = target.rpartition(":")
+    folder = Path.cwd()
+    if module_name.endswith(".py"):
+        folder, module_name = Path(module_name).resolve().parent, Path(module_name).stem
+    if str(folder) not in sys.path:
+        sys.path.insert(0, str(folder))
+    try:
+        module = importlib.import_module(module_name)
+        function: Any = functools.reduce(getattr, function_name.split("."), module)
+    except (Exception, SystemExit) as error:
+        raise HarnessError(f"Cannot load {target}: {type(error).__name__}: {error}") from error
+    if isinstance(function, Model):
+        return function
+    model = as_model(function, timeout)
+    # With this hash, a run is never resumed across an edit of the module.
+    source = Path(getattr(module, "__file__", None) or "")
+    code_hash = content_hash(source.read_bytes().hex()) if source.is_file() else None
+    return replace(model, name=target, settings={"code_hash": code_hash})
+
+
+def _within(seconds: float, send: Callable[[str], Reply], text: str) -> Reply:
+    """Stop waiting after `seconds`. Python cannot stop the call itself, so it is left behind."""
+    outcome: list[Reply | BaseException] = []
+
+    def call() -> None:
+        try:
+            outcome.append(send(text))
+        except BaseException as error:
+            outcome.append(error)
+
+    thread = threading.Thread(target=contextvars.copy_context().run, args=(call,), daemon=True)
+    thread.start()
+    thread.join(seconds)
+    if not outcome:
+        raise RequestTimeout(f"No reply within {seconds:g} s.")
+    if isinstance(outcome[0], BaseException):
+        raise outcome[0]
+    return outcome[0]
+
+
+_LOOP_LOCK = threading.Lock()
+
+
+def _await(coroutine: Coroutine[Any, Any, str | None]) -> str | None:
+    import asyncio
+
+    with _LOOP_LOCK:
+        loop = _background_loop()
+    return asyncio.run_coroutine_threadsafe(coroutine, loop).result()
+
+
+@functools.cache
+def _background_loop() -> "asyncio.AbstractEventLoop":
+    """One loop of our own: a notebook's loop is busy, and async clients stay bound to theirs."""
+    import asyncio
+
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+    return loop

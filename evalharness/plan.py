@@ -1,0 +1,98 @@
+"""What a run will do, and every refusal that must come before its first model call."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from evalharness import double
+from evalharness.comparison import ReportSource, check_comparable
+from evalharness.dataset import DEFAULT_SUITE, SPLITS, Case, Dataset, case_hashes
+from evalharness.errors import HarnessError
+from evalharness.graders import JUDGED
+from evalharness.models import Model
+from evalharness.providers import check_range
+from evalharness.reports import Report
+from evalharness.text import content_hash, some_of
+
+MAX_TRIALS = 20
+MAX_ATTEMPTS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Plan:
+    dataset: Dataset
+    cases: list[Case]
+    model: Model
+    judge: Model | None
+    identity: dict[str, Any]  # All that two runs must share for their results to be merged.
+    case_hashes: dict[str, str]
+    baseline: Report | None
+
+    def warnings(self) -> list[str]:
+        found = list(self.dataset.warnings)
+        if self.model.provider == double.PROVIDER:
+            found.append(
+                "These are canned replies from the built-in test double, not a language model. "
+                "Choose a real one with --provider."
+            )
+        if self.dataset.path == DEFAULT_SUITE:
+            found.append("The dataset is a teaching sample, no benchmark. Use --dataset for yours.")
+        if self.judge and _model_name(self.judge) == _model_name(self.model):
+            found.append(
+                f"The judge is the model under test ({self.judge.name}). Models tend to favour "
+                "their own answers; prefer another judge."
+            )
+        return found
+
+
+def make_plan(
+    dataset: Dataset,
+    model: Model,
+    judge: Model | None,
+    split: str,
+    trials: int,
+    baseline: ReportSource | None,
+) -> Plan:
+    if split not in (*SPLITS, "all"):
+        raise HarnessError(f"split must be dev, holdout or all, not {split!r}.")
+    check_range("trials", trials, 1, MAX_TRIALS, whole=True)
+    cases = [case for case in dataset.cases if split in (case.split, "all")]
+    if len(cases) * trials > MAX_ATTEMPTS:
+        raise HarnessError(f"Cases times trials may be at most {MAX_ATTEMPTS:,}; use fewer trials.")
+    judged = [case.id for case in cases if case.grader["type"] == JUDGED]
+    if judged and judge is None:
+        raise HarnessError(
+            f"These cases need a judge: {some_of(judged)}. Name one with --judge-provider and "
+            "--judge-model (in Python, judge=)."
+        )
+    judge = judge if judged else None
+    hashes = case_hashes(dataset)
+    identity = {
+        "dataset_version": dataset.version,
+        "dataset_hash": content_hash(hashes),
+        "split": split,
+        **_describe(model),
+        "judge": _describe(judge) if judge else None,
+        "trial_count": trials,
+    }
+    hashes = {case.id: hashes[case.id] for case in cases}
+    if baseline is None:
+        return Plan(dataset, cases, model, judge, identity, hashes, None)
+    from evalharness.saved import load_report
+
+    earlier = load_report(baseline, "baseline")
+    check_comparable(earlier, {**identity, "case_ids": list(hashes), "case_hashes": hashes})
+    return Plan(dataset, cases, model, judge, identity, hashes, earlier)
+
+
+def _describe(model: Model) -> dict[str, Any]:
+    return {
+        "provider": model.provider,
+        "model": model.name,
+        "prompt_hash": model.prompt_hash,
+        "settings": dict(model.settings),
+    }
+
+
+def _model_name(model: Model) -> object:
+    """A model is the same one whichever server runs it; nameless functions are all different."""
+    return id(model) if model.name == "<lambda>" else model.name.lower().removesuffix(":latest")

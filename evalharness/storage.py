@@ -1,0 +1,130 @@
+"""Save a report, and keep each paid reply until then so that a run can be resumed."""
+
+import json
+import os
+import re
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from evalharness.attempts import Result
+from evalharness.errors import HarnessError
+from evalharness.reports import FORMAT_VERSION, Report, Results
+from evalharness.text import read_text
+from evalharness.textfiles import write_atomically
+
+_REPORT_KEY = re.compile(r'"case_pass_rates"\s*:')
+
+
+def same_file(one: Path, other: Path) -> bool:
+    if one.exists() and other.exists():
+        return one.samefile(other)
+    return one.resolve() == other.resolve()
+
+
+def write_report(path: Path, report: Report) -> None:
+    text = json.dumps(report, indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+    # A lone surrogate has no UTF-8; this writes it as the escape that JSON has for it.
+    write_atomically(path, text.encode("utf-8", "backslashreplace"))
+
+
+def journal_path(report_path: Path) -> Path:
+    return report_path.with_name(report_path.name + ".partial")
+
+
+@contextmanager
+def claim(path: Path) -> Iterator[None]:
+    """Make sure that a report can go to `path`, and that no other run is writing it."""
+    from filelock import FileLock, Timeout
+
+    try:
+        _check_replaceable(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(path.with_name(path.name + ".lock"), thread_local=False)
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise HarnessError(f"Another run is saving to {path}. Choose another path.") from None
+    except OSError as error:
+        cause = (
+            "part of the path is a file" if isinstance(error, FileExistsError) else error.strerror
+        )
+        raise HarnessError(f"Cannot write the report {path}: {cause}.") from error
+    try:
+        yield
+    finally:
+        lock.release()
+        with suppress(OSError):
+            Path(lock.lock_file).unlink()
+
+
+def _check_replaceable(path: Path) -> None:
+    if not path.exists():
+        if path.is_symlink() and not os.access(path.resolve().parent, os.W_OK):
+            raise HarnessError(f"Cannot write the report {path}: it is a link that leads nowhere.")
+        return
+    if not path.is_file():
+        raise HarnessError(f"Cannot write the report {path}: it is a folder or a device.")
+    if not os.access(path, os.W_OK):
+        raise HarnessError(f"Cannot write the report {path}: it is read-only.")
+    if path.stat().st_size and not _REPORT_KEY.search(read_text(path, "existing file")):
+        raise HarnessError(f"{path} exists and is not a report, so it will not be overwritten.")
+
+
+def differences(earlier: Mapping[str, Any], identity: Mapping[str, Any]) -> str:
+    """Name what sets two runs apart; their results must never end up in one report."""
+    return ", ".join(key for key, value in identity.items() if earlier.get(key) != value)
+
+
+class Journal:
+    """A JSONL file beside the report: a line that describes the run, then one per result."""
+
+    def __init__(self, report_path: Path, identity: Mapping[str, Any]) -> None:
+        self.path = journal_path(report_path)
+        self.results: Results = {}
+        self._lock = threading.Lock()
+        self._closed = False
+        self._header = {"format_version": FORMAT_VERSION, **identity}
+        if self.path.exists():
+            self._read()
+        try:
+            self._file = self.path.open("ab" if self.results else "wb", buffering=0)
+            # The newline ends a line that a crash may have cut off.
+            self._file.write(b"\n" if self.results else _line(self._header))
+        except OSError as error:
+            raise HarnessError(f"Cannot write {self.path}: {error.strerror}.") from error
+
+    def add(self, trial: int, result: Result) -> None:
+        with self._lock:
+            if result.output is not None and not self._closed:
+                self._file.write(_line({"trial": trial, **vars(result)}))
+                self.results[trial, result.id] = result
+
+    def close(self, finished: bool) -> None:
+        with self._lock:
+            self._closed = True
+            self._file.close()
+        if finished or not self.results:
+            self.path.unlink(missing_ok=True)
+
+    def _read(self) -> None:
+        first, *lines = self.path.read_bytes().split(b"\n")
+        for line in lines:
+            with suppress(ValueError, TypeError, KeyError, AttributeError):  # Ask that one again.
+                entry = json.loads(line)
+                trial = entry.pop("trial")
+                self.results[trial, entry["id"]] = Result(**entry)
+        try:
+            header = dict(json.loads(first or b"{}"))
+        except (ValueError, TypeError):
+            raise HarnessError(f"{self.path} is damaged. Delete it to start afresh.") from None
+        if self.results and (differing := differences(header, self._header)):
+            raise HarnessError(
+                f"{self.path} holds an unfinished run that differs in {differing}. Repeat that "
+                "command to finish it, save to another path, or delete the file to start afresh."
+            )
+
+
+def _line(entry: Mapping[str, Any]) -> bytes:
+    return json.dumps(entry).encode("ascii") + b"\n"

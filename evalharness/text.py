@@ -1,0 +1,83 @@
+"""Small operations on text that several parts share."""
+
+import hashlib
+import json
+import math
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from evalharness.errors import HarnessError
+from evalharness.textfiles import decode_text
+
+_THINKING = re.compile(r"<(think|thinking)>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
+_END_OF_THINKING = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def answer_in(output: str | None) -> str:
+    """Return a model's output without its thinking and the white space around it."""
+    # Some chat templates open the block in the prompt, so that only its end is in the output.
+    return _END_OF_THINKING.split(_THINKING.sub("", output or ""))[-1].strip()
+
+
+def parse_json(text: str) -> Any:
+    """Parse JSON, and refuse what Python would let through: NaN, infinity and repeated keys."""
+    try:
+        return _STRICT_JSON.decode(text)
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise ValueError(f"the key {key!r} occurs twice in one object")
+        found[key] = value
+    return found
+
+
+def _finite(literal: str) -> float:
+    if not math.isfinite(number := float(literal)):
+        raise ValueError(f"{literal} is not a finite number")
+    return number
+
+
+_STRICT_JSON = json.JSONDecoder(
+    object_pairs_hook=_unique_keys, parse_constant=_finite, parse_float=_finite
+)
+
+
+def content_hash(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode("ascii")).hexdigest()
+
+
+def read_text(path: Path, what: str) -> str:
+    """Read a user's file in any encoding. `what` names it in the message when that fails."""
+    try:
+        return re.sub(r"\r\n?", "\n", decode_text(path.read_bytes())[0])
+    except OSError as error:
+        raise HarnessError(f"Cannot read the {what} {path}: {error.strerror}.") from error
+    except ValueError as error:
+        raise HarnessError(f"Cannot read the {what} {path}: {error}.") from error
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that nobody's text can steer a terminal."""
+    return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode("ascii"), text)
+
+
+def shorten(text: str, limit: int = 80) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= limit else line[: limit - 3] + "..."
+
+
+def some_of(names: Sequence[str], limit: int = 10) -> str:
+    more = f" and {len(names) - limit:,} more" if len(names) > limit else ""
+    return ", ".join(names[:limit]) + more
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
