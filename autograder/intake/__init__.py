@@ -1,8 +1,8 @@
 """Take in a class's submissions as they were handed in. docs/submissions.md states the rules.
 
-    intake = collect(path, course.masters, assignment=course.assignment)  # parses no notebook
-    for submission in intake.submissions:                                 # small and picklable
-        work = submission.load(course.masters)                            # reads one student's files
+    intake = collect(path, course.masters)      # parses no notebook
+    for submission in intake.submissions:       # small and picklable
+        work = submission.load(course.masters)  # reads one student's files
 
 Nothing is unpacked to disk, no original is changed, and no file stays open.
 """

@@ -47,8 +47,8 @@ def collect(path: Path, masters: Mapping[str, Notebook], *, assignment: str = ""
 
     `assignment` names the folder to take in nbgrader's `submitted/`; the masters usually say it.
     """
-    labels = (master["metadata"].get("evalcourse", {}) for master in masters.values())
-    assignment = assignment or next(labels, {}).get("assignment", "")
+    for master in masters.values():
+        assignment = assignment or master["metadata"].get("evalcourse", {}).get("assignment", "")
     path = path.absolute()
     name = path.resolve().name if path.is_dir() else path.stem
     files = _list(path)

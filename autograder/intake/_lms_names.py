@@ -63,7 +63,8 @@ def read_names(names: dict[str, bool]) -> tuple[str, dict[str, Named]]:
         for lms, reader in readers.items()
     }
     # Canvas's pattern is loose enough to fit a file or folder of someone's own by chance.
-    if 2 * len(found["canvas"]) < len(names) or all(names[name] for name in found["canvas"]):
+    work = [name for name in names if names[name] or name.lower().endswith((".ipynb", ".zip"))]
+    if 2 * len(found["canvas"]) < len(work) or all(names[name] for name in found["canvas"]):
         found["canvas"] = {}
     lms = max(found, key=lambda lms: len(found[lms]))
     return (lms, found[lms]) if found[lms] else ("", {})
@@ -76,12 +77,14 @@ def _student(lms: str, name: str, user: str, prefix: str) -> Student:
 def _canvas(name: str, is_folder: bool) -> Named | None:
     if not (match := _CANVAS.fullmatch(name)):
         return None
+    # Canvas takes feedback back only under the number of an uploaded file.
+    prefix = match["prefix"] if match["upload"] else ""
     if match["hidden"]:
         key = f"anon_{match['code']}"
-        student = Student(key, key, "canvas", "", match["prefix"])
+        student = Student(key, key, "canvas", "", prefix)
     else:
         key = match["user"]
-        student = _student("canvas", match["name"], key, match["prefix"])
+        student = _student("canvas", match["name"], key, prefix)
     late = bool(match["late"] or match["late_hidden"])
     return Named(key, student, match["file"], late=late, upload=int(match["upload"] or 0))
 

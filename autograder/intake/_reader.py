@@ -51,13 +51,10 @@ class Reader:
     def __init__(self) -> None:
         self.refusals: list[str] = []
         self.unreadable: list[str] = []
-        self.latest_is_unreadable = False
         self.others: list[str] = []
-        self._bytes_left, self._files_left, self._notebooks_left = (
-            MOST_BYTES,
-            MOST_FILES,
-            MOST_NOTEBOOKS,
-        )
+        self._bytes_left = MOST_BYTES
+        self._files_left = MOST_FILES
+        self._notebooks_left = MOST_NOTEBOOKS
 
     def notebooks(self, uploads: Iterable[Upload], depth: int = 0) -> Iterator[Copy]:
         for upload in uploads:
@@ -104,7 +101,6 @@ class Reader:
                 self.others.append(file.label)
             elif CHECKPOINTS not in file.parts:
                 self.unreadable.append(f"{file.label} cannot be read. {error}")
-                self.latest_is_unreadable |= upload.attempt == 0
             return
         for cell in notebook["cells"]:
             if "outputs" in cell:

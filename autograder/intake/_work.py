@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from autograder.intake._reader import Copy, Reader, Upload
 from evalcourse.notebook_file import (
@@ -53,6 +54,7 @@ def load_work(uploads: Iterable[Upload], masters: Mapping[str, Notebook]) -> Wor
     copies = list(reader.notebooks(uploads))
     lessons = [recognise(copy.notebook, masters) for copy in copies]
     work = Work(notes=reader.refusals + reader.unreadable, needs_review=bool(reader.refusals))
+    chosen = []
     for name, master in masters.items():
         found = [copy for copy, lesson in zip(copies, lessons, strict=True) if lesson == name]
         if not found:
@@ -60,7 +62,13 @@ def load_work(uploads: Iterable[Upload], masters: Mapping[str, Notebook]) -> Wor
             found = [copy for copy, lesson in pairs if _also_answers(copy, lesson, master)]
         if found:
             found = [replace(c, answered=has_answers(c.notebook, master)) for c in found]
-            work.notebooks[name] = _choose(name, master, found, work)
+            best = max(found, key=partial(_rank, name))
+            chosen.append(best)
+            repairs = best.repairs + _explain_choice(name, best, found)
+            work.notebooks[name] = HandedIn(best.notebook, best.upload.file.label, repairs)
+            doubts = _doubts(name, master, best, found)
+            work.notes += doubts
+            work.needs_review |= bool(doubts)
 
     used = {handed_in.file for handed_in in work.notebooks.values()}
     labels = [copy.upload.file.label for copy in copies if not copy.is_checkpoint]
@@ -77,16 +85,9 @@ def load_work(uploads: Iterable[Upload], masters: Mapping[str, Notebook]) -> Wor
         if suspects:
             work.notes.append(f"Not recognised as a notebook of this assignment: {_few(suspects)}.")
         work.needs_review |= bool(suspects or reader.unreadable)
-    elif reader.unreadable:
-        # The copy that was used may be an older or empty one beside the file that broke.
-        work.needs_review |= any(
-            name in note
-            and not has_answers(handed_in.notebook, masters[name])
-            or reader.latest_is_unreadable
-            and "earlier attempt" in " ".join(handed_in.repairs)
-            for name, handed_in in work.notebooks.items()
-            for note in reader.unreadable
-        )
+    if reader.unreadable:
+        # The copy that counts may be an older or an empty one, beside the file that broke.
+        work.needs_review |= any(copy.upload.attempt < 0 or not copy.answered for copy in chosen)
     return work
 
 
@@ -98,56 +99,59 @@ def _also_answers(copy: Copy, lesson: str | None, master: Notebook) -> bool:
     return (is_merged or is_home_made) and has_answers(copy.notebook, master)
 
 
-def _choose(name: str, master: Notebook, copies: list[Copy], work: Work) -> HandedIn:
-    def rank(copy: Copy) -> tuple[bool | int | str, ...]:
-        file = copy.upload.file
-        return (
-            not copy.is_checkpoint and (copy.answered or not copy.is_salvaged),
-            copy.upload.attempt,
-            copy.answered,
-            not copy.is_salvaged,
-            copy.upload.order,
-            file.name == f"{name}.ipynb",
-            -len(file.parts),
-            file.label,
-        )
+def _rank(name: str, copy: Copy) -> tuple[int | str, ...]:
+    file = copy.upload.file
+    return (
+        not copy.is_checkpoint and (copy.answered or not copy.is_salvaged),
+        copy.upload.attempt,
+        copy.answered,
+        not copy.is_salvaged,
+        copy.upload.order,
+        file.name == f"{name}.ipynb",
+        -len(file.parts),
+        file.label,
+    )
 
-    chosen = max(copies, key=rank)
-    file, repairs = chosen.upload.file, list(chosen.repairs)
-    rivals = {
+
+def _rivals(chosen: Copy, copies: list[Copy]) -> list[Copy]:
+    """The other versions in the same attempt."""
+    versions = {
         copy.sources: copy
         for copy in copies
-        if copy.sources != chosen.sources
-        and not copy.is_checkpoint
-        and copy.upload.attempt == chosen.upload.attempt
+        if not copy.is_checkpoint and copy.upload.attempt == chosen.upload.attempt
     }
-    if chosen.is_checkpoint:
-        repairs.append(f"There was no usable notebook but Jupyter's checkpoint {file.label}.")
-    elif not re.fullmatch(rf"{re.escape(name)}(-\d+)?\.ipynb", file.name):
-        repairs.append(f"The file {file.label} was recognised as {name} by its content.")
-    if chosen.upload.attempt < 0:
-        repairs.append(f"The latest attempt had no usable {name}, so an earlier attempt's counts.")
-    if rivals:
-        runner_up = rank(max(rivals.values(), key=rank))
-        reason = next(
-            (why for why, a, b in zip(_REASONS, rank(chosen), runner_up, strict=True) if a != b),
-            _REASONS[-1],
-        )
-        others = _few([copy.upload.file.label for copy in rivals.values()])
-        repairs.append(f"Of several copies, {file.label} counts, as {reason}. Not used: {others}.")
+    return [copy for sources, copy in versions.items() if sources != chosen.sources]
 
+
+def _explain_choice(name: str, chosen: Copy, copies: list[Copy]) -> list[str]:
+    file = chosen.upload.file
+    notes = []
+    if chosen.is_checkpoint:
+        notes.append(f"There was no usable notebook but Jupyter's checkpoint {file.label}.")
+    elif not re.fullmatch(rf"{re.escape(name)}(-\d+)?\.ipynb", file.name):
+        notes.append(f"The file {file.label} was recognised as {name} by its content.")
+    if chosen.upload.attempt < 0:
+        notes.append(f"The latest attempt had no usable {name}, so an earlier attempt's counts.")
+    if rivals := _rivals(chosen, copies):
+        runner_up = max(_rank(name, copy) for copy in rivals)
+        parts = zip(_REASONS, _rank(name, chosen), runner_up, strict=True)
+        reason = next((why for why, won, lost in parts if won != lost), "it comes first")
+        others = _few([copy.upload.file.label for copy in rivals])
+        notes.append(f"Of several copies, {file.label} counts, as {reason}. Not used: {others}.")
+    return notes
+
+
+def _doubts(name: str, master: Notebook, chosen: Copy, copies: list[Copy]) -> list[str]:
     doubts = []
-    if not chosen.answered and any(copy.answered and not copy.is_checkpoint for copy in copies):
-        doubts.append(f"The latest {name} holds no answer, but an earlier attempt does.")
-    if sum(copy.answered for copy in rivals.values()) + 1 >= _SUSPICIOUSLY_MANY_COPIES:
+    if not chosen.answered and any(copy.answered for copy in copies):
+        doubts.append(f"{name} holds no answer, but an earlier attempt or a checkpoint of it does.")
+    if sum(copy.answered for copy in _rivals(chosen, copies)) + 1 >= _SUSPICIOUSLY_MANY_COPIES:
         doubts.append(f"{name} has many different copies. Are they all this student's?")
     present = {grade_id(cell) for cell in chosen.notebook["cells"]}
     lost = any(is_solution(cell) and grade_id(cell) not in present for cell in master["cells"])
     if (chosen.is_salvaged and lost) or chosen.is_checkpoint:
         doubts.append(f"Some of the work in {name} may be lost.")
-    work.notes += doubts
-    work.needs_review |= bool(doubts)
-    return HandedIn(chosen.notebook, file.label, repairs)
+    return doubts
 
 
 def _few(labels: list[str]) -> str:

@@ -19,6 +19,8 @@ class Format:
     def role_of(self, header: str) -> tuple[str, str] | None:
         """The header's role, and the spelling that the LMS expects back."""
         for role, spellings in self.headers.items():
+            if header in spellings:
+                return role, header
             for spelling in spellings:
                 if squeezed(header) == squeezed(spelling):
                     return role, spelling
@@ -62,7 +64,13 @@ FORMATS = {
             "login": ("Username", "Gebruikersnaam"),
             "status": ("Status",),
             "grade": ("Grade", "Cijfer", "Beoordeling"),
-            "maximum": ("Maximum Grade", "Maximaal cijfer", "Maximumcijfer", "Maximum cijfer"),
+            "maximum": (
+                "Maximum Grade",
+                "Maximum grade",
+                "Maximaal cijfer",
+                "Maximumcijfer",
+                "Maximum cijfer",
+            ),
             "scale": ("Scale", "Schaal"),
             "open": ("Grade can be changed", "Cijfer kan gewijzigd worden"),
             "submitted": ("Last modified (submission)", "Laatst gewijzigd (inzending)"),

@@ -70,7 +70,9 @@ def _rows_for(student: Student, lms: str, index: _Index) -> tuple[set[int], str]
     if student.lms == lms and lms in ("canvas", "moodle"):
         return index["number"].get(student.lms_id, set()), f"the number {student.lms_id}"
     name = student.name or student.id
-    by_name = index["name"].get(squeezed(name), set())
+    last, _, first = name.partition(",")
+    forms = (squeezed(last + first), squeezed(first + last))
+    by_name = {row for form in forms for row in index["name"].get(form, ())}
     # The numbers in a download mean nothing to another LMS, nor to Brightspace's own sheet.
     if student.lms not in ("", "blackboard"):
         return by_name, f"the name {name!r}"

@@ -24,16 +24,9 @@ class Sheet:
         self.roles: dict[str, int] = {}
         for column, text in enumerate(self.header):
             if known := self.format.role_of(text):
-                if self.roles.setdefault(known[0], column) != column:
-                    continue
-                # The LMS wants its own spelling back, and its versions differ in capitals.
-                if (
-                    text.isupper()
-                    or text.islower()
-                    or text.casefold() != known[1].casefold()
-                    or self.format.title != "Moodle"
-                ):
-                    self.header[column] = known[1]
+                role, spelling = known
+                if self.roles.setdefault(role, column) == column:
+                    self.header[column] = spelling  # The LMS wants its own spelling back.
 
     def cell(self, row: list[str], role: str) -> str:
         return row[self.roles[role]].strip() if role in self.roles else ""

@@ -125,6 +125,7 @@ def _cell(piece: Piece, name: str) -> Cell:
         metadata = {"tags": list(tags)} if tags else {}
     if piece.needed and _NOT_RUN in metadata.get("tags", []):
         metadata["tags"].remove(_NOT_RUN)
+        metadata = {key: value for key, value in metadata.items() if value != []}
     cell: Cell = {"cell_type": piece.kind, "id": name, "metadata": metadata, "source": piece.source}
     if piece.runs:
         return cell | {"execution_count": None, "outputs": []}

@@ -1,5 +1,6 @@
 """Find the learner's answer to each solution cell, wherever they wrote it."""
 
+from evalcourse.notebook_file import is_solution
 from evalcourse.repair._additions import added_lines
 from evalcourse.repair._code import as_code, names_in, without_later_stubs
 from evalcourse.repair._draft import Draft, Piece, Slot
@@ -133,7 +134,7 @@ def _prose(piece: Piece) -> str:
     if not piece.by_learner or piece.copy_of:
         return ""
     if piece.slot:
-        if piece.runs or piece.slot.cell["metadata"].get("nbgrader", {}).get("solution"):
+        if piece.runs or is_solution(piece.slot.cell):
             return ""
         lines = piece.source.split("\n")
         added = added_lines(lines, piece.slot.released)

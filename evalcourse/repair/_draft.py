@@ -60,10 +60,14 @@ class Piece:
     """The solution cell that it was marked as."""
     by_learner: bool = True
     needed: bool = False
+    _analysed: tuple[str, Names] | None = None
 
     @property
     def names(self) -> Names:
-        return names_in(self.source if self.kind == "code" else as_code(self.source))
+        code = self.source if self.runs else as_code(self.source)
+        if self._analysed is None or self._analysed[0] != code:
+            self._analysed = code, names_in(code)
+        return self._analysed[1]
 
     @property
     def runs(self) -> bool:

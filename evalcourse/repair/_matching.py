@@ -6,12 +6,14 @@ from difflib import SequenceMatcher
 
 from evalcourse.notebook_file import Cell, Notebook, grade_id, is_locked, is_solution, is_test
 from evalcourse.repair._additions import additions
-from evalcourse.repair._code import names_in
+from evalcourse.repair._code import as_code, names_in
 from evalcourse.repair._draft import Draft, Piece, Slot
 from evalcourse.repair._released import essence, is_untouched, without_answers
 
 _ALIKE = 0.6
 _COMPARED_WORDS = 400
+_MISSING = "Missing from the notebook, and put back: {}."
+_EDITED = "Edited though locked, and restored (added lines are kept in a cell of their own): {}."
 
 
 def lay_out(submitted: Notebook, fresh: Notebook) -> Draft:
@@ -25,11 +27,11 @@ def lay_out(submitted: Notebook, fresh: Notebook) -> Draft:
     draft.test_positions = [at for slot, at in main.items() if is_test(slot.cell)]
 
     fillings = {
-        slot: Piece(slot.kind, without_answers(slot.cell), main.get(slot, -1), None, slot)
+        slot: Piece(
+            slot.kind, without_answers(slot.cell), main.get(slot, -1), slot=slot, by_learner=False
+        )
         for slot in draft.slots
     }
-    for piece in fillings.values():
-        piece.by_learner = False
     found: dict[str, list[Slot]] = defaultdict(list)
     below: dict[int, list[Piece]] = defaultdict(list)
     anchor = -1
@@ -54,10 +56,6 @@ def lay_out(submitted: Notebook, fresh: Notebook) -> Draft:
     if len(in_order) < len(main):
         draft.notes.append("The lesson's cells were out of order and were put back in order.")
     return draft
-
-
-_MISSING = "Missing from the notebook, and put back: {}."
-_EDITED = "Edited though locked, and restored (added lines are kept in a cell of their own): {}."
 
 
 def _damage(cell: Cell, slot: Slot, *, is_copy: bool) -> list[str]:
@@ -135,9 +133,8 @@ def _match(cells: list[Cell], slots: list[Slot]) -> dict[Slot, list[int]]:
 
 def _most_alike(slot: Slot, free: dict[int, Cell]) -> int | None:
     if slot.answer_names:
-        defining = [
-            at for at, cell in free.items() if names_in(cell["source"]).bound & slot.answer_names
-        ]
+        bound = {at: names_in(as_code(cell["source"])).bound for at, cell in free.items()}
+        defining = [at for at, names in bound.items() if names & slot.answer_names]
         return defining[-1] if defining else None
     likeness = {at: _likeness(cell, slot) for at, cell in free.items()}
     best = max(likeness, key=likeness.__getitem__, default=None)

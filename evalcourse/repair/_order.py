@@ -1,12 +1,14 @@
 """Arrange the learner's cells so that running from top to bottom tests their real answer."""
 
 import builtins
+import re
 
 from evalcourse.notebook_file import grade_id, is_solution, is_test
 from evalcourse.repair._code import as_code
 from evalcourse.repair._draft import SETUP, Draft, Piece
 
 _BUILT_IN = frozenset(dir(builtins)) | {"display", "get_ipython"}
+_RESET = re.compile(r"^%reset\b|^globals\(\)\.clear\(\)", re.M)
 
 
 def arrange(draft: Draft) -> None:
@@ -20,7 +22,7 @@ def arrange(draft: Draft) -> None:
     _define_before_use(draft)
     if setup:
         early = draft.pieces[: draft.pieces.index(setup)]
-        draft.move([p for p in early if p.runs and not p.slot], setup, below=True)
+        draft.move([p for p in early if p.runs and p.by_learner], setup, below=True)
     _tests_last(draft)
     for piece in _own_code(draft):
         if piece.needed and _cells_above(before, piece) != _cells_above(draft.pieces, piece):
@@ -53,14 +55,9 @@ def _mark_needed(draft: Draft, answer: Piece) -> set[str]:
     seen = [piece for piece in own if piece.position < tests]
     late = [piece for piece in own if piece.position >= tests]
     texts = [p for p in draft.pieces if not p.slot and not p.runs and p.names.parses]
-    defined = _BUILT_IN.union(
-        *(piece.names.bound for piece in seen),
-        *(
-            p.names.bound
-            for p in draft.pieces
-            if p.runs and (_is_answer(p) or _is_given(p, answer, draft))
-        ),
-    )
+    given = [p for p in draft.pieces[: draft.pieces.index(answer)] if not p.by_learner]
+    available = [*seen, *given, *filter(_is_answer, draft.pieces)]
+    defined = _BUILT_IN.union(*(piece.names.bound for piece in available if piece.runs))
     relevant: set[str] = set(answer.slot.answer_names)
     waiting = list(answer.names.used | answer.names.bound)
     while waiting:
@@ -82,10 +79,6 @@ def _mark_needed(draft: Draft, answer: Piece) -> set[str]:
     return relevant
 
 
-def _is_given(piece: Piece, answer: Piece, draft: Draft) -> bool:
-    return not piece.by_learner and draft.is_above(piece, answer)
-
-
 def _set_aside_spoilers(
     draft: Draft, answer: Piece, relevant: set[str], setup: Piece | None
 ) -> None:
@@ -94,17 +87,19 @@ def _set_aside_spoilers(
     last_answer = max(piece.position for piece in draft.pieces if _is_answer(piece))
     for piece in _own_code(draft):
         spoiled = (_changes(piece) - piece.names.imported) & relevant
-        if piece.slot or not spoiled:
+        resets = bool(_RESET.search(piece.source)) and not piece.needed
+        if piece.slot or not (spoiled or resets):
             continue
         was_too_late = piece.position >= max(tests, last_answer) and not piece.needed
         was_overruled = (
             setup is not None and piece.position < setup.position and spoiled <= setup.names.bound
         )
         if was_too_late or was_overruled:
+            effect = f"change '{min(spoiled)}'" if spoiled else "erase all definitions"
             piece.kind, piece.needed = "raw", False
             draft.notes.append(
-                f"{piece.label.capitalize()} is kept as text and not run, because it would change "
-                f"'{min(spoiled)}', which it did not do for the tests where it stood."
+                f"{piece.label.capitalize()} is kept as text and not run: "
+                f"between the set-up and the tests it would {effect}."
             )
 
 
@@ -114,9 +109,10 @@ def _gather(draft: Draft, answer: Piece, relevant: set[str]) -> None:
     names = answer.slot.answer_names
     at = draft.pieces.index(answer)
     first_use = next((p for p in draft.pieces[at + 1 :] if p.slot and p.runs), None)
+    now_above = set(draft.pieces[:at])
     above, below = [], []
     for piece in _own_code(draft):
-        is_above = draft.is_above(piece, answer)
+        is_above = piece in now_above
         overwrites = (piece.names.bound - piece.names.used_now) & names or (
             piece.names.bound & names and piece.copy_of is answer.slot
         )

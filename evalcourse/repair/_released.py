@@ -6,6 +6,7 @@ from evalcourse.notebook_file import Cell, grade_id, is_locked, is_solution
 
 CODE_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
 TEXT_STUB = "YOUR ANSWER HERE"
+_STUB_MARKS = ("YOUR CODE HERE", TEXT_STUB)
 
 
 def without_answers(cell: Cell) -> str:
@@ -29,6 +30,8 @@ def is_untouched(cell: Cell) -> bool:
     marks = cell["metadata"].get("nbgrader", {})
     if "checksum" not in marks:
         return False
+    if is_solution(cell) and not any(mark in cell["source"] for mark in _STUB_MARKS):
+        return False  # Some tool has renewed the checksum over an answer.
     graded = bool(marks.get("grade"))
     parts = [cell["source"], cell["cell_type"], graded, is_solution(cell), is_locked(cell)]
     parts.append(grade_id(cell))
