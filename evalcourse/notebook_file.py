@@ -15,6 +15,7 @@ Cell = dict[str, Any]
 
 # `strict=False` accepts the raw tabs and line ends that a text editor leaves inside strings.
 _JSON = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
+_NOTEBOOK_START = re.compile(r'^\{\s*"(?:cells|metadata|nbformat)"', re.M)
 _CELL_LIST = re.compile(r'"cells"\s*:\s*\[')
 _BETWEEN_CELLS = re.compile(r"[\s,]*")
 _CELL_START = re.compile(r'\{\s*"(?:attachments|cell_type)"\s*:')
@@ -38,6 +39,9 @@ class UnreadableNotebook(ValueError):
 def read_notebook(data: bytes) -> tuple[Notebook, list[str]]:
     """The notebook in format 4.5, each source one string, and what had to be repaired."""
     text, notes = _text_of(data)
+    if not text.startswith(("{", "<")) and (start := _NOTEBOOK_START.search(text, 0, 1000)):
+        text = text[start.start() :]
+        notes.append("The file had stray text before the notebook's start, which was ignored.")
     try:
         raw, end = _JSON.raw_decode(text)
         if text[end:].strip():

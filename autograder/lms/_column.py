@@ -7,7 +7,7 @@ from autograder.lms._formats import squeezed, words
 from autograder.lms._sheet import Sheet, read_number
 
 _CANVAS_ITEM = re.compile(r"(?P<title>.*?)\s*\((?P<number>\d+)\)", re.S)
-_BRIGHTSPACE_ITEM = re.compile(r"(?P<title>.*?)[\s_]*points[\s_]grade\s*(?P<details><.*>)?", re.I)
+_BRIGHTSPACE_ITEM = re.compile(r"(?P<title>.*?)[\s_]*points[\s_]grade\s*(<.*>)?", re.I)
 
 
 def find_column(sheet: Sheet, assignment: str, wanted: str | None) -> int:
@@ -50,7 +50,7 @@ def find_maximum(sheet: Sheet, column: int) -> float | None:
     elif sheet.format.title == "Moodle":
         texts = [sheet.cell(row, "maximum") for row in sheet.rows if sheet.is_student(row)]
     else:
-        texts = re.findall(r"maxpoints:\s*([^\s>]+)", sheet.header[column], re.I)
+        texts = re.findall(r"max[\s_]?points:\s*([^\s>]+)", sheet.header[column], re.I)
     maxima = {text.strip(): read_number(text) for text in texts if text.strip()}
     for text, maximum in maxima.items():
         if maximum is None or maximum <= 0:

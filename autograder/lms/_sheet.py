@@ -69,24 +69,35 @@ def read_sheet(data: bytes, format: Format) -> Sheet:
 
     header = [cell.strip() for cell in numbered[0][1]]
     kept = [column for column, cell in enumerate(header) if cell]
+    if format.title == "Canvas":  # Canvas reads its identifying columns by position.
+        places = {role: place for place, role in enumerate(format.headers)}
+        roles = [(format.role_of(text) or ("", ""))[0] for text in header]
+        kept.sort(key=lambda column: places.get(roles[column], len(places)))
     sheet = Sheet(format, [header[column] for column in kept], [])
+    has_students = False
     for line, row in numbered[1:]:
-        filled = [column for column, cell in enumerate(row) if cell.strip()]
         cells = [row[column] if column < len(row) else "" for column in kept]
-        if list(map(squeezed, cells)) == list(map(squeezed, sheet.header)):
-            continue
-        if len(row) == 1 or (
-            filled == kept[:1]
-            and not re.search(r"^#|\d$|^points possible$", cells[0].strip().lower())
+        first = row[0].strip()
+        is_remark = len(row) == 1 or (
+            first == "".join(row).strip() and not re.fullmatch(r"#\S+|\S* ?\d+", first)
+        )
+        is_header = list(map(squeezed, cells)) == list(map(squeezed, sheet.header))
+        if (
+            is_remark
+            or is_header
+            or squeezed(first) in ("total", "totaal", "average", "gemiddelde")
         ):
-            continue  # A remark under the table.
-        if set(filled) - set(kept):
+            continue
+        if any(cell.strip() for column, cell in enumerate(row) if column not in kept):
             raise CourseError(
                 f"Line {line} of the roster has a value in a column without a header. "
                 f"A cell with a {delimiter!r} in it may have lost its quotes. Export it again."
             )
-        sheet.rows.append(cells)
-    if not any(map(sheet.is_student, sheet.rows)):
+        has_students = has_students or sheet.is_student(cells)
+        is_canvas_setting = not has_students or squeezed(cells[0]) == "pointspossible"
+        if sheet.is_student(cells) or (format.title == "Canvas" and is_canvas_setting):
+            sheet.rows.append(cells)
+    if not has_students:
         raise CourseError("The roster has a header but no students.")
     return sheet
 

@@ -19,9 +19,10 @@ def code_answer(draft: Draft, slot: Slot) -> Piece | None:
         return max(marked, key=lambda piece: piece.position, default=None)
     tests = draft.tests_after(min(piece.position for piece in attempts))
 
-    def rank(piece: Piece) -> tuple[bool, bool, bool, float]:
+    def rank(piece: Piece) -> tuple[float, ...]:
+        is_written_here = not piece.names.imported & slot.answer_names
         seen_by_tests = piece.position < tests or piece.copy_of is slot
-        return piece.names.parses, piece.runs, seen_by_tests, piece.position
+        return is_written_here, piece.names.parses, piece.runs, seen_by_tests, piece.position
 
     return max(attempts, key=rank)
 

@@ -12,6 +12,8 @@ _LARGEST_SOURCE = 200_000
 _MAGIC = re.compile(
     r"^([ \t]*)(?:(\w+\s*=\s*)?(?:%%?[a-zA-Z]|!(?!=)).*|\??[\w.]+\?\??|\?[\w.]+)$", re.M
 )
+# Under any other cell magic, such as %%writefile, the text defines nothing in the notebook.
+_FOREIGN_CELL = re.compile(r"\s*%%(?!(?:time|capture|prun)\b)")
 _DEFINITION = re.compile(r"^def\s+(\w+)", re.M)
 _FENCED = re.compile(r"^```[ \t]*(?:python|py)?[ \t]*\n(.*?)^```", re.M | re.S)
 _AS_HEADING = re.compile(r"\A#{1,6} (?=(?:def|class) \w+.*[(:]|import \w|from \S+ import )")
@@ -43,6 +45,8 @@ def parse(source: str) -> ast.Module | None:
 
 @lru_cache(maxsize=512)
 def names_in(source: str) -> Names:
+    if _FOREIGN_CELL.match(source):
+        return Names()
     tree, table = _compiled(source)
     if tree is None or table is None:
         defined = frozenset(_DEFINITION.findall(source))

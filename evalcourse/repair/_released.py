@@ -46,10 +46,12 @@ def is_untouched(cell: Cell) -> bool:
 
 def essence(source: str) -> str:
     """The source without the blank lines and trailing spaces that editors add and remove."""
-    return "\n".join(line.rstrip() for line in source.split("\n") if line.strip())
+    return "\n".join(filter(None, map(str.rstrip, source.split("\n"))))
 
 
 def _replace_regions(source: str, region: str, replacement: str) -> str:
+    if region not in source:
+        return source
     lines = []
     inside = False
     for line in source.split("\n"):

@@ -57,6 +57,7 @@ SAVED = {
     ),
     "margins": lambda rows: as_csv([["", *row, "", ""] for row in rows]),
     "footer": lambda rows: as_csv([*rows, ["Exported on Monday"]]),
+    "total": lambda rows: as_csv([*rows, ["Total", "", "", "", "300"]]),
     "old mac": lambda rows: as_csv(rows).replace(b"\r\n", b"\r"),
 }
 
@@ -74,6 +75,11 @@ def test_other_header_case(lms, case):
     result = export(lms, as_csv([[case(text) for text in header], *rows]))
     assert grades_in(lms, result.data)[101] == "7.5"
     assert rows_of(result.data)[0][:3] == header[:3]
+
+
+def test_canvas_gets_its_identifying_columns_first():
+    rows = [[*row[5:], *row[4::-1]] for row in roster_rows("canvas", PEOPLE)]
+    assert export("canvas", as_csv(rows)) == export("canvas", roster("canvas", PEOPLE))
 
 
 @pytest.mark.parametrize("grade", ["Cijfer", "Beoordeling"])

@@ -56,6 +56,11 @@ def test_other_line_ends_give_the_same_notebook(notebook, old, new):
     assert read_notebook(notebook_bytes(notebook).replace(old, new))[0] == notebook
 
 
+def test_text_around_the_notebook_is_ignored(notebook):
+    read, notes = read_notebook(b"```json\n" + notebook_bytes(notebook) + b"```")
+    assert (read, len(notes)) == (notebook, 2)
+
+
 def test_format_3_keeps_text_and_grading_marks():
     cells = [
         {"cell_type": "heading", "level": 2, "source": ["Title"]},

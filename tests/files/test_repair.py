@@ -160,6 +160,15 @@ def test_a_stub_below_the_answer_in_one_cell():
     assert_right(answering(f"{RIGHT}\n\n{STUB}"), "comment")
 
 
+@pytest.mark.parametrize(
+    "scratch", [f"%%writefile x.py\n{WRONG}", f"%%timeit\n{WRONG}", "from nowhere import double"]
+)
+def test_what_only_looks_like_a_later_version_does_not_count(scratch):
+    notebook = solved()
+    insert(notebook, cell(scratch), above="grading")
+    assert answers(repaired(notebook)[0])["double"] == RIGHT
+
+
 def test_a_later_version_above_the_tests_counts_as_on_run_all():
     notebook = answering(f"{WRONG}\ndef times(x):\n    return 0")
     insert(notebook, cell("def times(x):\n    return 1"), above="question")
@@ -212,7 +221,7 @@ def test_a_helper_in_markdown_or_in_a_skipped_cell_runs():
         cell("ONE = 1", id="one") | {"metadata": {"tags": ["skip-execution"]}},
         above="answer",
     )
-    assert find(assert_right(notebook, "turned into code"), "one")["metadata"]["tags"] == []
+    assert find(assert_right(notebook, "turned into code"), "one")["metadata"] == {}
 
 
 @pytest.mark.parametrize("early", ["TWO = 5", "globals().clear()"])
