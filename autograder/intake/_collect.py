@@ -23,7 +23,7 @@ MOST_BYTES = 50 * 1024 * MB
 MOST_FILES = 500_000
 _TIMESTAMP = "timestamp.txt"
 _CLASS_FOLDERS = {"submitted", "submissions"}
-_COURSE_FOLDERS = {"work", "notebooks"}
+_COURSE_FOLDERS = {"work", "notebooks", "backups"}
 _Groups = dict[str, list[File]]
 
 

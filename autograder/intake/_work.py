@@ -145,7 +145,9 @@ def _doubts(name: str, master: Notebook, chosen: Copy, copies: list[Copy]) -> li
     doubts = []
     if not chosen.answered and any(copy.answered for copy in copies):
         doubts.append(f"{name} holds no answer, but an earlier attempt or a checkpoint of it does.")
-    if sum(copy.answered for copy in _rivals(chosen, copies)) + 1 >= _SUSPICIOUSLY_MANY_COPIES:
+    # `evalcourse repair` leaves its copies in backups/.
+    rivals = [copy for copy in _rivals(chosen, copies) if "backups" not in copy.upload.file.parts]
+    if sum(copy.answered for copy in rivals) + 1 >= _SUSPICIOUSLY_MANY_COPIES:
         doubts.append(f"{name} has many different copies. Are they all this student's?")
     present = {grade_id(cell) for cell in chosen.notebook["cells"]}
     lost = any(is_solution(cell) and grade_id(cell) not in present for cell in master["cells"])

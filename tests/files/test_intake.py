@@ -220,6 +220,13 @@ def test_between_two_copies_the_rule_is_noted(take_in, files, reason):
     assert reason in work.notebooks["01_double"].repairs[-1]
 
 
+@pytest.mark.parametrize(("folder", "in_doubt"), [("backups", False), ("others", True)])
+def test_many_copies_need_review_unless_they_are_backups(take_in, folder, in_doubt):
+    copies = {f"{folder}/{factor}.ipynb": solved_files(factor)[ONE] for factor in (3, 4, 5)}
+    submission, work = one_student(take_in, GOOD | copies)
+    assert (factors(submission), work.needs_review) == (BOTH, in_doubt)
+
+
 def test_one_notebook_with_every_answer(take_in):
     notebook = solved() | {"cells": [cell(RIGHT), cell("twice = double")], "metadata": {}}
     _, work = one_student(take_in, {"all.ipynb": notebook_bytes(notebook)})
