@@ -21,6 +21,9 @@ WAITING_FACTOR = 4
 _POLL_SECONDS = 0.02
 _STOP_ATTEMPTS = 25
 
+# Set in a process that a grader ends when its time is up, which no code can resist.
+enforced_from_outside = False
+
 
 class OutOfTime(Exception):
     """The work was still running when its time was up."""
@@ -50,6 +53,8 @@ def _escape(frame: FrameType, event: str, argument: Any) -> Any:
 
 def run_limited(work: Callable[[], T], seconds: float) -> T:
     """Return what `work` returns, raise what it raises, or raise OutOfTime."""
+    if enforced_from_outside:
+        return work()
     returned: list[T] = []
     raised: list[BaseException] = []
 

@@ -1,0 +1,237 @@
+"""One learner's notebook at work: its cells, and a new room whenever the last one had to end."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, TypeVar
+
+from autograder.outputs import Output
+from autograder.rooms import _limits
+from autograder.rooms._replies import CellReply, error_output, read_cell, read_observation
+from autograder.rooms._room import Building, Room
+from autograder.rooms._watch import Cause, Stopped
+from evalcourse.checks.observe import Call, Observation
+from evalcourse.notebook_file import Cell, Notebook, grade_id, is_locked, is_solution, is_test
+from evalcourse.overrides import Steps
+
+T = TypeVar("T")
+
+_EVENTS = {
+    "command": "holds a shell command or an install, which grading does not run",
+    "exit": "tried to exit; grading went on with the next cell",
+    "input": "asked for input, which nobody can give during grading",
+    "long": "gave more output than is kept",
+}
+_SLOW_SECONDS = 0.3
+_MOST_NOTES = 10
+
+
+def is_run(cell: Cell) -> bool:
+    skipped = "skip-execution" in cell["metadata"].get("tags", [])
+    return cell["cell_type"] == "code" and bool(cell["source"].strip()) and not skipped
+
+
+@dataclass
+class _Step:
+    """A cell that is not a test."""
+
+    position: int
+    cell: Cell
+    statements: int | None = None  # how many are safe to run, once the cell has ended a room
+    repeated: bool = True  # whether a later room runs it too
+
+    @property
+    def is_essential(self) -> bool:
+        return is_solution(self.cell) or grade_id(self.cell) == "setup"
+
+    @property
+    def label(self) -> str:
+        name = grade_id(self.cell)
+        return f"Cell {self.position + 1}" + (f" ({name})" if name else "")
+
+
+class Attempt:
+    """The Learner that checks call. It fills in the outputs of the notebook that it is given."""
+
+    def __init__(self, building: Building, notebook: Notebook, steps: Steps) -> None:
+        self.notes: list[str] = []
+        self.stops: list[Cause] = []  # of calls
+        self.fault = ""
+        self._building, self._earlier_steps = building, steps
+        self._cells: list[Cell] = notebook["cells"]
+        self._steps = [
+            _Step(position, cell)
+            for position, cell in enumerate(self._cells)
+            if is_run(cell) and not is_test(cell)
+        ]
+        self._room: Room | None = None
+        self._done = 0  # how many steps the room has behind it
+        self._wanted = 0
+        self._seconds_before = 0.0  # in rooms that have ended
+        self._lost = 0.0
+        self._output_left = _limits.NOTEBOOK_CHARACTERS
+
+    def run_cells(self) -> None:
+        """Every output is collected here, before any hidden input exists in the room."""
+        for index, step in enumerate(self._steps):
+            if self._seconds > _limits.OWN_CELLS_SECONDS and not self._is_needed(step):
+                step.repeated = False
+                self._note("The notebook ran for so long that its last experiments were left out.")
+                continue
+            self._wanted = index
+            self._run_first_time(step, count=index + 1)
+
+    def stand_before(self, position: int) -> None:
+        """As in a kernel, a test sees the cells above it and not those below."""
+        self._wanted = sum(step.position < position for step in self._steps)
+        if self._done > self._wanted:
+            self.close()
+
+    def call(self, call: Call) -> Observation:
+        args = (call.function, call.args, call.kwargs, dict(call.steps), call.again)
+        read = partial(read_observation, last_line=self._last_line)
+        try:
+            return self.ask("observe", args, call.seconds, lambda room, reply: read(reply))
+        except Stopped as stopped:
+            if stopped.cause is Cause.TIME:
+                return Observation(timed_out=True)
+            return Observation(ended_process=stopped.cause.value)
+
+    def ask(
+        self, request: str, args: tuple[Any, ...], seconds: float, read: Callable[[Room, Any], T]
+    ) -> T:
+        if self._seconds > _limits.NOTEBOOK_SECONDS:
+            self._note("The notebook used up its time, so the last checks count as timed out.")
+            self.stops.append(Cause.TIME)
+            raise Stopped(Cause.TIME)
+        if self.stops and self._lost > _limits.LOST_SECONDS:
+            seconds = min(seconds, _limits.LAST_CALL_SECONDS)
+        started = self._seconds
+        try:
+            room = self._ready_room()
+            return room.ask(request, args, seconds, partial(read, room))
+        except Stopped as stopped:
+            self.stops.append(stopped.cause)
+            self._lost += self._seconds - started
+            raise
+        except Exception as error:
+            # A check takes any exception for the learner's doing, so it has to be remembered.
+            self.fault = str(error) or type(error).__name__
+            raise
+
+    def close(self) -> None:
+        room, self._seconds_before = self._room, self._seconds
+        self._room, self._done = None, 0
+        if room:
+            room.close()
+
+    @property
+    def _seconds(self) -> float:
+        return self._seconds_before + (self._room.watch.seconds if self._room else 0.0)
+
+    @cached_property
+    def _last_line(self) -> int:
+        return max((step.cell["source"].count("\n") + 1 for step in self._steps), default=0)
+
+    def _ready_room(self) -> Room:
+        while True:
+            if self._room is None or not self._room.is_open:
+                self.close()
+                draws = any("matplotlib" in step.cell["source"] for step in self._steps)
+                self._room = Room(self._building, self._earlier_steps, draws)
+            if self._done >= self._wanted:
+                return self._room
+            step = self._steps[self._done]
+            self._done += 1
+            if step.repeated and (self._seconds < _limits.NOTEBOOK_SECONDS or step.is_essential):
+                try:
+                    self._run(self._room, step, 2 * _limits.ANSWER_CELL_SECONDS, count=0)
+                except Stopped as stopped:
+                    self._note(f"{step.label} {stopped.cause.value} when it was run again.")
+                    step.repeated = False
+
+    def _run_first_time(self, step: _Step, count: int) -> None:
+        room = self._ready_room()
+        self._done += 1
+        started = self._seconds
+        step.cell["execution_count"] = count
+        try:
+            reply = self._run(room, step, self._limit_for(step), count)
+        except Stopped as stopped:
+            self._lost += self._seconds - started
+            text = f"This cell {stopped.cause.value}, and was stopped."
+            step.cell["outputs"] = [error_output("Stopped", text, text)]
+            self._note(f"{step.label} {stopped.cause.value}; grading went on with the next cell.")
+        else:
+            step.cell["outputs"] = [out for out in reply.outputs if self._fits(step, out)]
+            for event in filter(_EVENTS.__contains__, reply.events):
+                self._note(f"{step.label} {_EVENTS[event]}.")
+            if self._seconds - started > _SLOW_SECONDS and not step.is_essential:
+                step.repeated = self._used_elsewhere(step, reply.bound)
+        errors = [out for out in step.cell["outputs"] if out["output_type"] == "error"]
+        if errors and step is self._steps[0] and grade_id(step.cell) == "setup":
+            self.fault = f"The set-up cell failed: {errors[0]['ename']}: {errors[0]['evalue']}"
+
+    def _run(self, room: Room, step: _Step, seconds: float, count: int) -> CellReply:
+        finished = 0
+
+        def note_progress(statements: Any) -> None:
+            nonlocal finished
+            if type(statements) is int and statements > 0:
+                finished = statements
+
+        room.boundary.on_progress = note_progress
+        args = (step.cell["source"], step.statements)
+        try:
+            return room.ask("run_cell", args, seconds, partial(read_cell, count=count))
+        except Stopped:
+            # What stands above the fatal statement, a `def` for instance, still counts.
+            step.statements, step.repeated = finished, finished > 0
+            raise
+
+    def _limit_for(self, step: _Step) -> float:
+        if step.is_essential:
+            return _limits.ANSWER_CELL_SECONDS
+        # An import can be slow through no fault of the learner's, and the answer may need it.
+        if not self._lost or re.search(r"\bimport\b", step.cell["source"]):
+            return _limits.CELL_SECONDS
+        hurried = self._lost > _limits.LOST_SECONDS / 2 and not is_locked(step.cell)
+        return _limits.LAST_CALL_SECONDS if hurried else _limits.LATER_CELL_SECONDS
+
+    def _is_needed(self, step: _Step) -> bool:
+        if step.is_essential or is_locked(step.cell):
+            return True
+        defined = re.findall(
+            r"^(?:(?:def|class) +(\w+)|(\w+)[^=\n(]*=|(?:from|import) .*?(\w+) *$)",
+            step.cell["source"],
+            re.MULTILINE,
+        )
+        in_time = self._seconds < _limits.NOTEBOOK_SECONDS / 2
+        return in_time and self._used_elsewhere(step, ["".join(found) for found in defined])
+
+    def _used_elsewhere(self, step: _Step, names: list[str]) -> bool:
+        """Whether an answer, a helper or a test could depend on one of these names."""
+        sources = [
+            cell["source"]
+            for cell in self._cells
+            if cell is not step.cell and is_run(cell)
+            if is_test(cell) or is_solution(cell) or re.search("def |=", cell["source"])
+        ]
+        return not set(re.findall(r"\w+", "\n".join(sources))).isdisjoint(names)
+
+    def _fits(self, step: _Step, output: Output) -> bool:
+        size = len(repr(output))
+        # Experiments cannot crowd out the chart that a person has to grade.
+        share = 1 if is_locked(step.cell) or step.is_essential else 0.5
+        if size > self._output_left - (1 - share) * _limits.NOTEBOOK_CHARACTERS:
+            self._note(f"{step.label} {_EVENTS['long']}.")
+            return False
+        self._output_left -= size
+        return True
+
+    def _note(self, text: str) -> None:
+        if len(self.notes) >= _MOST_NOTES:
+            text = "More cells were stopped or cut short; their outputs say which."
+        if text not in self.notes:
+            self.notes.append(text)

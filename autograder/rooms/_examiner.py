@@ -1,0 +1,171 @@
+"""The examiner's room: runs the test cells from source/ against a learner's room."""
+
+import os
+import traceback
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from copy import deepcopy
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+from autograder.course import Course
+from autograder.exam import ExaminerFault, Sitting
+from autograder.reference import Reference
+from autograder.rooms._attempt import Attempt, is_run
+from autograder.rooms._names import Names, imports_of
+from autograder.rooms._room import Building
+from autograder.verdict import Verdict, added_test
+from evalcourse.checks.model import Status
+from evalcourse.checks.runner import FAULT_MESSAGE
+from evalcourse.checks.subject import Finding
+from evalcourse.exercises import all_exercises
+from evalcourse.notebook_file import Cell, Notebook, grade_id, is_test
+from evalcourse.overrides import Steps
+
+_NOT_A_FAIR_TEST = (
+    "The notebook in source/ does not pass this cell either, so it counts against nobody. "
+    "docs/confinement.md says what a test can see of a student's code."
+)
+
+
+@dataclass(frozen=True)
+class GradedNotebook:
+    notebook: Notebook  # with bounded, inert outputs
+    verdicts: dict[str, Verdict]  # by grade id, for every test cell
+    notes: list[str] = field(default_factory=list)  # for student and instructor
+    fault: str = ""  # what went wrong on our side; the verdicts concerned have no score
+
+
+class Rooms:
+    """Grades notebooks one at a time. Keep it open for many: starting takes a second or two.
+
+    `private` names paths, besides the course folder, that student code must not read.
+    """
+
+    def __init__(self, course: Course, private: Sequence[Path] = ()) -> None:
+        self._course = course
+        self._private = [course.root, *private]
+        self._reference = Reference(course.root)
+        self._building: Building | None = None
+        self._masters_verdicts: dict[str, dict[str, Verdict]] = {}
+
+    def __enter__(self) -> Self:
+        os.environ["MPLBACKEND"] = "agg"  # the reference draws in this process, without a window
+        self._open()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        building, self._building = self._building, None
+        if building:
+            building.close()
+
+    def grade(self, name: str, notebook: Notebook) -> GradedNotebook:
+        """`notebook` comes from `restore(submitted, course.masters[name])`, and is not changed."""
+        graded = self._sit(name, notebook, controlled=True)
+        if graded.fault and self._building is None:  # the processes were lost, so try new ones
+            graded = self._sit(name, notebook, controlled=True)
+        return graded
+
+    def _open(self) -> Building:
+        if self._building is None:
+            self._building = Building(self._course.release, self._private)
+        return self._building
+
+    def _sit(self, name: str, notebook: Notebook, *, controlled: bool) -> GradedNotebook:
+        notebook = deepcopy(notebook)
+        tests = {grade_id(cell) or "": cell for cell in _tests(self._course.masters[name])}
+        verdicts: dict[str, Verdict] = {}
+        doubtful: list[str] = []
+        notes: list[str] = []
+        fault = ""
+        try:
+            steps = self._earlier_steps(name)
+            with closing(Attempt(self._open(), notebook, steps)) as attempt:
+                notes = attempt.notes
+                attempt.run_cells()
+                sitting = Sitting(attempt, self._reference)
+                names = Names(attempt, imports_of(self._course.masters[name]), steps)
+                positions = {grade_id(cell): n for n, cell in enumerate(notebook["cells"])}
+                for test, cell in tests.items():
+                    attempt.stand_before(positions.get(test, len(notebook["cells"])))
+                    stops = len(attempt.stops)
+                    verdict = _run_test(cell, sitting, names)
+                    if attempt.fault:
+                        raise ExaminerFault(attempt.fault)
+                    verdicts[test] = verdict
+                    if len(attempt.stops) > stops or _failed_plain_code(verdict):
+                        doubtful.append(test)
+            for test in doubtful if controlled else ():
+                if not self._verdicts_of_master(name)[test].passed:
+                    examined = [row for row in verdicts[test].results if row.exercise]
+                    kept = examined if _failed_plain_code(verdicts[test]) else []
+                    verdicts[test] = Verdict([*kept, *_fault(_NOT_A_FAIR_TEST).results])
+        except Exception as error:
+            fault = str(error) if isinstance(error, ExaminerFault) else traceback.format_exc(-3)
+            verdicts = {test: verdicts[test] for test in verdicts if test not in doubtful}
+            self.__exit__()
+        verdicts = {test: verdicts.get(test) or _fault(fault) for test in tests}
+        broken = [test for test, verdict in verdicts.items() if verdict.undecided]
+        if broken and not fault:
+            fault = f"A check broke in {', '.join(broken)}."
+        _finish(notebook, verdicts)
+        return GradedNotebook(notebook, verdicts, notes, fault)
+
+    def _earlier_steps(self, name: str) -> Steps:
+        steps = {
+            need: self._reference.function(need)
+            for exercise in all_exercises().values()
+            if (exercise.assignment, exercise.notebook) == (self._course.assignment, name)
+            for need in exercise.needs
+        }
+        for need in steps:
+            self._reference.namespace(need)  # loaded now, and not in a student's time
+        return steps
+
+    def _verdicts_of_master(self, name: str) -> dict[str, Verdict]:
+        """The control: what fails for the instructor's own notebook is not a student's mistake."""
+        if name not in self._masters_verdicts:
+            graded = self._sit(name, self._course.masters[name], controlled=False)
+            if self._building is None:
+                raise ExaminerFault(graded.fault)
+            self._masters_verdicts[name] = graded.verdicts
+        return self._masters_verdicts[name]
+
+
+def _tests(notebook: Notebook) -> list[Cell]:
+    return [cell for cell in notebook["cells"] if is_test(cell) and cell["cell_type"] == "code"]
+
+
+def _run_test(cell: Cell, sitting: Sitting, names: Names) -> Verdict:
+    if not is_run(cell):
+        return Verdict([added_test(Status.NOT_ATTEMPTED, "The checks of this cell did not run.")])
+    names.stopped = None
+    with suppress(Finding):
+        names.refresh()
+    verdict = sitting.run_cell(cell["source"], names)
+    if names.stopped:
+        examined = [result for result in verdict.results if result.exercise]
+        return Verdict([*examined, added_test(names.stopped.status, names.stopped.message)])
+    return verdict
+
+
+def _failed_plain_code(verdict: Verdict) -> bool:
+    failures = (Status.FAILED, Status.TIMED_OUT)
+    return any(not row.exercise and row.status in failures for row in verdict.results)
+
+
+def _fault(details: str) -> Verdict:
+    return Verdict([added_test(Status.FAULT, FAULT_MESSAGE, details)])
+
+
+def _finish(notebook: Notebook, verdicts: dict[str, Verdict]) -> None:
+    """Gives test cells their outputs, and numbers the cells from top to bottom."""
+    for count, cell in enumerate(filter(is_run, notebook["cells"]), 1):
+        cell["execution_count"] = count
+        for output in cell.get("outputs", []):
+            if "execution_count" in output:
+                output["execution_count"] = count
+    for cell in _tests(notebook):
+        if verdict := verdicts.get(grade_id(cell) or ""):
+            cell["outputs"] = verdict.outputs()
