@@ -36,7 +36,8 @@ SUBCOMMANDS = {
 }
 
 
-def fingerprint() -> str:
+# Python 2 stops at the next line, and prints it.
+def fingerprint() -> str:  # This course needs Python 3.11 or newer: try `python3 start.py`.
     """Changes with the dependencies, and when the folder moves, which breaks a .venv."""
     stated = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "requirements.txt"))
     return hashlib.sha256(stated + os.fsencode(ROOT)).hexdigest()

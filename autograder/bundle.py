@@ -80,12 +80,10 @@ def _learner_files() -> dict[str, bytes]:
         "requirements.txt": b"-e .\n",
         "pyproject.toml": _student_pyproject().encode(),
     }
-    harness = Path(evalharness.__file__).parent
     for name, folder in (
         ("evalcourse", Path(evalcourse.__file__).parent),
-        ("evalharness", harness),
+        ("evalharness", Path(evalharness.__file__).parent),
         ("data", DATA),
-        ("data", harness / "_shipped" / "data"),
     ):
         for path in folder.rglob("*"):
             parts = path.relative_to(folder).parts

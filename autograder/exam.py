@@ -57,7 +57,7 @@ class Sitting:
 
         def first_finding(rule: Rule) -> Finding | None:
             in_cell = [extra.check for extra in cited if extra.rule == rule.name]
-            checks = [rule, *hidden_checks().get(rule, []), *in_cell]
+            checks: list[Check] = [rule, *hidden_checks().get(rule, []), *in_cell]
             return next(filter(None, (self._run(name, check) for check in checks)), None)
 
         return run_rules(rules, first_finding)

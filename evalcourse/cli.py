@@ -81,7 +81,8 @@ def _report(folder: Path, assignment: str) -> int:
     for path, lesson in workspace.answered_in(folder, assignment).items():
         if path.stem != lesson:
             print(
-                f"! {path.name} holds answers too, but only {lesson}.ipynb counts. Rename it to that if it is the one you mean."
+                f"! {path.name} holds answers too, but only {lesson}.ipynb is checked here. "
+                "Give that name to the one you mean, and move the other out of this folder."
             )
     return unfinished
 
@@ -117,12 +118,8 @@ def pack(
     unfinished = _report(found, assignment)
     names = [lesson.stem for lesson in workspace.lessons(assignment)]
     present = [found / f"{name}.ipynb" for name in names if (found / f"{name}.ipynb").is_file()]
-    # A lesson that exists only under another name is packed too; the grader knows it by content.
-    renamed = [
-        path
-        for path, lesson in workspace.answered_in(found, assignment).items()
-        if found / f"{lesson}.ipynb" not in present
-    ]
+    # Answers under another file name go along too: the grader knows a lesson by its content.
+    renamed = [path for path in workspace.answered_in(found, assignment) if path not in present]
     out = out or found.parent / f"{assignment}-answers.zip"
     workspace.pack(present + renamed, out)
     print(f"Hand in this file: {out.resolve()}")

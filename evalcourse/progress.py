@@ -9,8 +9,7 @@ from evalcourse.checks.render import SYMBOLS
 from evalcourse.checks.runner import not_written
 from evalcourse.exercises import all_exercises
 from evalcourse.notebook_file import grade_id, is_solution
-from evalcourse.repair import restore
-from evalcourse.repair._released import TEXT_STUB
+from evalcourse.repair import TEXT_STUB, restore
 from evalcourse.saved import SavedWork
 from evalcourse.workspace import WorkspaceError, lessons, read, read_fresh
 

@@ -85,15 +85,15 @@ class SavedWork:
         steps = {need: self.step(need) for need in exercise.needs}
         namespace: dict[str, Any] = {"__name__": "__main__"}
         with swapped(steps, {}):
-            error = _run_definitions(notebook, namespace, exercise.name)
+            crash = _run_definitions(notebook, namespace, exercise.name)
             results = run_visible(exercise, LocalLearner(namespace))
         broken = [r for r in results if r.status not in (Status.PASSED, Status.FAULT)]
         if not broken:
             return SavedAnswer(namespace[exercise.name], results)
         if not not_written(results):
             return SavedAnswer(None, results, f"in {path.name} breaks rule {broken[0].number}")
-        if error:
-            return SavedAnswer(None, results, f"in {path.name} does not run ({error})")
+        if crash:
+            return SavedAnswer(None, results, f"in {path.name} does not run ({crash})")
         return SavedAnswer(None, results, f"is not written yet in the saved {path.name}")
 
 

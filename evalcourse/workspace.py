@@ -12,8 +12,7 @@ from evalcourse.notebook_file import (
     notebook_bytes,
     read_notebook,
 )
-from evalcourse.repair import has_answers, recognise, restore
-from evalcourse.repair._released import CODE_STUB, TEXT_STUB, is_untouched
+from evalcourse.repair import blanked, has_answers, recognise, restore
 from evalcourse.resources import NOTEBOOKS
 from evalharness.textfiles import write_atomically
 
@@ -43,11 +42,7 @@ def read(path: Path) -> Notebook:
 
 def read_fresh(lesson: Path) -> Notebook:
     """A notebook of notebooks/, without the answers of somebody who works right there."""
-    notebook = read(lesson)
-    for cell in filter(is_solution, notebook["cells"]):
-        if not is_untouched(cell):
-            cell["source"] = CODE_STUB if cell["cell_type"] == "code" else TEXT_STUB
-    return notebook
+    return blanked(read(lesson))
 
 
 def copy_lessons(work: Path) -> list[Path]:

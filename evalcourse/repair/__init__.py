@@ -14,9 +14,9 @@ from evalcourse.repair._code import names_in
 from evalcourse.repair._draft import Draft, Piece, Slot
 from evalcourse.repair._matching import lay_out
 from evalcourse.repair._order import arrange
-from evalcourse.repair._released import essence
+from evalcourse.repair._released import CODE_STUB, TEXT_STUB, essence, is_untouched
 
-__all__ = ["has_answers", "recognise", "restore"]
+__all__ = ["TEXT_STUB", "blanked", "has_answers", "recognise", "restore"]
 
 _NOT_RUN = "skip-execution"
 # What one sign that a notebook is a certain lesson counts for; one cell of its text counts 1.
@@ -47,6 +47,15 @@ def restore(submitted: Notebook, fresh: Notebook) -> tuple[Notebook, list[str]]:
     metadata = deepcopy(fresh["metadata"])
     notebook = {"cells": _cells(draft), "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
     return notebook, list(dict.fromkeys(draft.notes))
+
+
+def blanked(release: Notebook) -> Notebook:
+    """A release with a bare stub wherever somebody has written an answer into it."""
+    blank = deepcopy(release)
+    for cell in filter(is_solution, blank["cells"]):
+        if not is_untouched(cell):
+            cell["source"] = CODE_STUB if cell["cell_type"] == "code" else TEXT_STUB
+    return blank
 
 
 def has_answers(notebook: Notebook, fresh: Notebook) -> bool:

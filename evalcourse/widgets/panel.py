@@ -1,5 +1,7 @@
 """The results panel of lesson 5."""
 
+from typing import Any
+
 import ipywidgets
 
 from evalcourse.charts import as_png
@@ -86,11 +88,7 @@ class Panel:
                     "expected": case["expected"],
                     "variant": name,
                     "reply": run.replies.get(case["input"], "")[:300],
-                    "verdict": "✓ right"
-                    if row["correct"]
-                    else "✗ wrong"
-                    if row["valid"]
-                    else "! invalid",
+                    "verdict": _verdict(row),
                 }
                 for case in self._runs.cases
                 for name, run in runs.items()
@@ -98,6 +96,11 @@ class Panel:
                 if row["id"] == case["id"] and row["group"] == self.category.value
             ]
         )
+
+
+def _verdict(row: dict[str, Any]) -> str:
+    words = "✓ right" if row["correct"] else "✗ wrong" if row["valid"] else "! invalid"
+    return words.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _offer(dropdown: ipywidgets.Dropdown, options: list[tuple[str, str | None]]) -> None:

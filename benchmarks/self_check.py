@@ -1,0 +1,51 @@
+"""What one click on "Check my work" costs, beside an empty cell's round trip to a kernel.
+
+python benchmarks/self_check.py
+"""
+
+import os
+import statistics
+import time
+from collections.abc import Callable
+from functools import partial
+
+from jupyter_client.manager import run_kernel
+
+from autograder.reference import Reference
+from evalcourse.checks.model import Exercise
+from evalcourse.checks.observe import LocalLearner
+from evalcourse.checks.render import as_html
+from evalcourse.checks.runner import all_passed, run_visible
+from evalcourse.exercises import all_exercises
+
+REPEATS = 15
+
+
+def median_ms(work: Callable[[], object]) -> float:
+    times = []
+    for _ in range(REPEATS):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return 1000 * statistics.median(times)
+
+
+def click(exercise: Exercise, learner: LocalLearner) -> None:
+    results = run_visible(exercise, learner)
+    assert all_passed(results)
+    as_html(results)
+
+
+def main() -> None:
+    os.environ["MPLBACKEND"] = "agg"
+    with run_kernel() as kernel:
+        empty_cell = median_ms(lambda: kernel.execute_interactive("pass"))
+    print(f"{'an empty cell':<24}{empty_cell:7.1f} ms")
+    reference = Reference.nearest()
+    for name, exercise in all_exercises().items():
+        cost = median_ms(partial(click, exercise, LocalLearner(reference.namespace(name))))
+        print(f"{name:<24}{cost:7.1f} ms {cost / empty_cell:6.1f} x")
+
+
+if __name__ == "__main__":
+    main()
