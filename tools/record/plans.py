@@ -52,7 +52,11 @@ LABEL_SCHEMA = {
     "additionalProperties": False,
 }
 
-JUDGE_PROMPT = """\
+SMALL_JUDGE_PROMPT = (
+    "You check answers from a support desk. A wrong answer gets FAIL and a right answer gets PASS."
+)
+
+LARGE_JUDGE_PROMPT = """\
 You grade answers from a support desk. If the answer meets the criteria, reply PASS. \
 If it does not, reply FAIL. Reply with that one word and nothing else."""
 
@@ -62,6 +66,8 @@ PLANS = {
     "chat-free": Plan(*SMALL, TICKET_PROMPT, _CHAT, ticket_texts),
     "chat-schema": Plan(*SMALL, TICKET_PROMPT, _CHAT | {"schema": LABEL_SCHEMA}, ticket_texts),
     "embedding": Plan(*EMBEDDER, None, {"similarity": "cosine", "neighbours": 1}, ticket_texts),
-    "judge-small": Plan(*SMALL, JUDGE_PROMPT, _CHAT, judge_texts),
-    "judge-large": Plan(*LARGER, JUDGE_PROMPT, _CHAT | {"quantization": "q4_K_M"}, judge_texts),
+    "judge-small": Plan(*SMALL, SMALL_JUDGE_PROMPT, _CHAT, judge_texts),
+    "judge-large": Plan(
+        *LARGER, LARGE_JUDGE_PROMPT, _CHAT | {"quantization": "q4_K_M"}, judge_texts
+    ),
 }
