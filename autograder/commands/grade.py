@@ -1,0 +1,48 @@
+"""`autograder grade`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autograder.course import Course
+from autograder.options import Assignment
+from evalcourse.resources import DEFAULT_ASSIGNMENT
+
+
+def command(
+    path: Annotated[
+        Path | None,
+        typer.Argument(
+            help="An LMS download, or a folder with a sub-folder for each student.",
+            show_default="submitted/",
+        ),
+    ] = None,
+    assignment: Assignment = DEFAULT_ASSIGNMENT,
+    student: Annotated[
+        list[str] | None, typer.Option(help="Grade only this student id. May be repeated.")
+    ] = None,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="Students at a time.", show_default="all cores")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Also grade unchanged work.")] = False,
+    due: Annotated[
+        str | None,
+        typer.Option(help="Set the due date: 2026-03-31, '2026-03-31 17:00' or none. It is kept."),
+    ] = None,
+    extension: Annotated[
+        list[str] | None,
+        typer.Option(help="Give more time: STUDENT=DAYS or STUDENT=12h. It is kept."),
+    ] = None,
+) -> None:
+    """Grade a class into the gradebook, and write grades, feedback and a report to results/."""
+    from autograder.grading._run import Request, grade_class, plain_console
+
+    course, console = Course.here(assignment), plain_console()
+    try:
+        grade_class(
+            course, Request(path, student or (), jobs, force, due, extension or ()), console
+        )
+    except KeyboardInterrupt:
+        console.print("Stopped. What was graded is kept; the same command goes on from there.")
+        raise typer.Exit(130) from None

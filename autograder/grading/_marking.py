@@ -1,0 +1,132 @@
+"""A worker's job: from one student's files to autograded notebooks and scores."""
+
+import traceback
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from autograder.grading._autograded import evidence_in, with_inert_text
+from autograder.grading._lessons import Lesson, is_automatic
+from autograder.grading._record import NotebookRecord, Record, bytes_digest, digest
+from autograder.intake import HandedIn, Submission
+from autograder.verdict import Verdict, added_test
+from evalcourse.checks.model import Status
+from evalcourse.checks.runner import FAULT_MESSAGE
+from evalcourse.notebook_file import Notebook, notebook_bytes
+from evalcourse.repair import restore
+
+if TYPE_CHECKING:
+    from autograder.rooms import Rooms
+
+_NOT_FOUND = "No readable copy of this notebook was found among the student's files."
+
+
+@dataclass(frozen=True)
+class Task:
+    submission: Submission
+    earlier: Record
+    reusable: frozenset[str]  # notebooks whose scores stand unless the student changed them
+
+
+@dataclass(frozen=True)
+class MarkedNotebook:
+    file: bytes | None
+    scores: dict[str, float | None]  # None: a person has to decide
+    unanswered: frozenset[str]
+
+
+@dataclass
+class Marked:
+    record: Record
+    notebooks: dict[str, MarkedNotebook] = field(default_factory=dict)  # those graded anew
+
+
+def mark(task: Task, lessons: dict[str, Lesson], rooms: "Rooms") -> Marked:
+    submission, earlier = task.submission, task.earlier
+    work = submission.load({name: lesson.master for name, lesson in lessons.items()})
+    record = Record(submission.student, submission.fingerprint, notes=work.notes)
+    record.in_doubt = work.needs_review
+    if submission.fingerprint == earlier.fingerprint:
+        record.setbacks, record.reviewed = earlier.setbacks, earlier.reviewed
+    elif lost := [n for n, e in earlier.notebooks.items() if e.handed_in and n in lessons]:
+        record.setbacks = [
+            f"An earlier submission had {name}, and this one does not."
+            for name in lost
+            if name not in work.notebooks
+        ]
+
+    marked = Marked(record)
+    for name, lesson in lessons.items():
+        handed_in, before = work.notebooks.get(name), earlier.notebooks.get(name)
+        entry = NotebookRecord(_digest_of(handed_in), lesson.checks, lesson.tests)
+        if handed_in is None:
+            shown = record.in_doubt or bool(record.setbacks)
+            marked.notebooks[name] = _absent(lesson, entry, shown=shown)
+        elif before and name in task.reusable and before.handed_in == entry.handed_in:
+            entry = replace(before)
+        else:
+            marked.notebooks[name] = _grade(handed_in, lesson, entry, rooms)
+        record.notebooks[name] = entry
+    return marked
+
+
+def _digest_of(handed_in: HandedIn | None) -> str:
+    return digest(handed_in.notebook, handed_in.repairs) if handed_in else ""
+
+
+def _grade(
+    handed_in: HandedIn, lesson: Lesson, entry: NotebookRecord, rooms: "Rooms"
+) -> MarkedNotebook:
+    restored = None
+    try:
+        restored, repairs = restore(handed_in.notebook, lesson.master)
+        entry.repairs = handed_in.repairs + repairs
+        graded = rooms.grade(lesson.name, restored)
+        entry.notes, entry.fault = list(graded.notes), graded.fault or ""
+        return _scored(graded.notebook, graded.verdicts, lesson, entry)
+    except Exception as error:
+        entry.fault = traceback.format_exception_only(error)[-1].strip()
+        fault = Verdict([added_test(Status.FAULT, FAULT_MESSAGE, traceback.format_exc())])
+        marked = _scored(_all_showing(fault, restored or lesson.blank), {}, lesson, entry)
+        unknown = MarkedNotebook(marked.file, dict.fromkeys(lesson.points), frozenset())
+        return marked if restored else unknown
+
+
+def _absent(lesson: Lesson, entry: NotebookRecord, *, shown: bool) -> MarkedNotebook:
+    """`shown` leaves a blank notebook, in which Formgrader can take manual scores."""
+    file = None
+    if shown:
+        verdict = Verdict([added_test(Status.NOT_ATTEMPTED, _NOT_FOUND)])
+        notebook = _all_showing(verdict, lesson.blank)
+        notice = {"cell_type": "markdown", "id": "not-found", "metadata": {}}
+        notebook["cells"].insert(0, notice | {"source": f"**{_NOT_FOUND}**"})
+        file = notebook_bytes(notebook)
+        entry.file = bytes_digest(file)
+    return MarkedNotebook(file, dict.fromkeys(lesson.points, 0.0), frozenset(lesson.stubs))
+
+
+def _all_showing(verdict: Verdict, notebook: Notebook) -> Notebook:
+    notebook = deepcopy(notebook)
+    for cell in filter(is_automatic, notebook["cells"]):
+        cell["outputs"] = verdict.outputs()
+    return notebook
+
+
+def _scored(
+    notebook: Notebook, verdicts: dict[str, Verdict], lesson: Lesson, entry: NotebookRecord
+) -> MarkedNotebook:
+    evidence = evidence_in(notebook, lesson)
+    unanswered = frozenset(
+        name for name, source in evidence.answers.items() if lesson.is_unanswered(name, source)
+    )
+    scores: dict[str, float | None] = dict.fromkeys(lesson.points)
+    for name, points in lesson.points.items():
+        if name in unanswered:
+            scores[name] = 0.0
+        elif name in lesson.automatic and name in verdicts:
+            scores[name] = verdicts[name].score(points)
+    if not entry.fault and any(scores[name] is None for name in lesson.automatic):
+        entry.fault = "A check broke."
+    file = notebook_bytes(with_inert_text(notebook, lesson))
+    entry.file, entry.answers = bytes_digest(file), evidence.answer_digests
+    return MarkedNotebook(file, scores, unanswered)
