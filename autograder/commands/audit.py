@@ -1,0 +1,42 @@
+"""`autograder audit`."""
+
+import os
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from autograder.course import Course
+from autograder.options import Assignment
+from evalcourse.resources import DEFAULT_ASSIGNMENT
+
+
+class _Part(StrEnum):
+    MISTAKES = "mistakes"
+    RIGHT = "right"
+    MUTANTS = "mutants"
+
+
+def command(
+    assignment: Assignment = DEFAULT_ASSIGNMENT,
+    part: Annotated[
+        list[_Part] | None, typer.Option(help="Run only this part. May be repeated.")
+    ] = None,
+    function: Annotated[str | None, typer.Option(help="Audit only this solution cell.")] = None,
+    verbose: Annotated[
+        bool, typer.Option("--verbose", help="Also print what each student would be told.")
+    ] = False,
+) -> None:
+    """Prove the checks against wrong and right solutions. Exits with 1 on any hole."""
+    os.environ["MPLBACKEND"] = "agg"
+    from autograder.audit._audit import Audit
+    from autograder.audit._report import LEGEND, function_lines, summary_lines
+
+    audit = Audit(Course.here(assignment), [each.value for each in part or _Part], function)
+    if "mistakes" in audit.parts:
+        print(LEGEND)
+    for done in audit.run():
+        print("\n".join(function_lines(done, verbose=verbose)), flush=True)
+    print("\n".join(summary_lines(audit)))
+    if audit.holes:
+        raise typer.Exit(1)
