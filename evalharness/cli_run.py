@@ -21,6 +21,7 @@ from evalharness.summary import summarize
 from evalharness.text import counted, printable, read_text
 
 _MODEL, _GENERATION, _JUDGE, _SAVING = "Model", "Generation", "Judge", "Report and gates"
+_DAY = 86_400
 
 
 def _option(help: str, panel: str | None = None, metavar: str | None = None) -> Any:
@@ -41,7 +42,9 @@ def run(
     concurrency: Annotated[
         int | None, _option("Requests at once. Default: 4 for openai and anthropic, or 1.", _MODEL)
     ] = None,
-    timeout: Annotated[float, _option("Seconds to wait for a reply.", _MODEL)] = DEFAULT_TIMEOUT,
+    timeout: Annotated[
+        float, _option("Seconds per reply; 0 for no limit.", _MODEL)
+    ] = DEFAULT_TIMEOUT,
     max_retries: Annotated[int, _option("Retries of a failed request.", _MODEL)] = 2,
     temperature: Annotated[float | None, _option("0 to 2.", _GENERATION)] = None,
     top_p: Annotated[float | None, _option("0 to 1.", _GENERATION)] = None,
@@ -84,7 +87,7 @@ def run(
 ) -> None:
     """Run a model on a dataset and grade its answers."""
     check_range("--fail-under", fail_under, 0, 1)
-    check_range("--timeout", timeout, 0.001, 86_400)
+    check_range("--timeout", timeout, 0, _DAY)
     if fail_on_regression and baseline is None:
         raise HarnessError("--fail-on-regression needs a --baseline to compare with.")
     cases = load_dataset(dataset)
@@ -138,7 +141,9 @@ def _choose(
     provider: str | None, name: str | None, settings: dict[str, Any], timeout: float, retries: int
 ) -> Model:
     if provider in PROVIDERS:
-        return connect(str(provider), name, **settings, timeout=timeout, max_retries=retries)
+        return connect(
+            str(provider), name, **settings, timeout=timeout or _DAY, max_retries=retries
+        )
     if provider is not None and ":" not in provider:
         raise HarnessError(
             f"Unknown provider {provider!r}; choose from {', '.join(PROVIDERS)}, or name a Python "
@@ -157,7 +162,7 @@ def _choose(
         if os.environ.get("MODEL"):
             print("Note: MODEL is set, but is only used with --provider.", file=sys.stderr)
         return double.DOUBLE
-    model = import_model(provider, timeout)
+    model = import_model(provider, timeout or None)
     return replace(model, name=name) if name else model
 
 

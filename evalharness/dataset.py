@@ -2,6 +2,7 @@
 
 import copy
 import os
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -95,7 +96,17 @@ def _validated(raw: RawDataset, path: Path | None) -> Dataset:
     faults.extend(_faults_between_cases(raw))
     if faults:
         raise DatasetError(faults)
-    return Dataset(version.strip(), tuple(cases), (*raw.warnings, *_leaks(cases)), path)
+    warnings = (*raw.warnings, *_leaks(cases), *_lookalike_categories(cases))
+    return Dataset(_name(version), tuple(cases), warnings, path)
+
+
+def _name(text: str) -> str:
+    """Names that look the same are the same, however their accents were typed."""
+    return unicodedata.normalize("NFC", text.strip())
+
+
+def _gist(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def _text_problem(value: object) -> str | None:
@@ -123,9 +134,9 @@ def _case(place: str, raw: Any, faults: list[str]) -> Case | None:
         faults.extend(f"{name}, {key}: {problem}" for key, problem in problems.items())
         return None
     return Case(
-        id=raw["id"].strip(),
+        id=_name(raw["id"]),
         split=raw["split"],
-        category=raw["category"].strip(),
+        category=_name(raw["category"]),
         input=raw["input"],
         success_criteria=[criterion.strip() for criterion in criteria],
         grader=grader,
@@ -154,10 +165,12 @@ def _faults_between_cases(raw: RawDataset) -> Iterator[str]:
     first_use: dict[str, str] = {}
     for place, entry in entries:
         if not _text_problem(entry.get("id")):
-            name = entry["id"].strip()
+            name = _name(entry["id"])
             if name in first_use:
                 yield f"{place} (id {name!r}), id: is already used by {first_use[name]}"
             first_use.setdefault(name, place)
+    if raw.faults:  # The missing split may stand in a line that could not be read.
+        return
     for split in SPLITS:
         if not any(entry.get("split") == split for _, entry in entries):
             yield f"cases: no case has the split {split!r}; both dev and holdout must occur"
@@ -166,8 +179,17 @@ def _faults_between_cases(raw: RawDataset) -> Iterator[str]:
 def _leaks(cases: list[Case]) -> Iterator[str]:
     alike: dict[str, list[Case]] = {}
     for case in cases:
-        alike.setdefault(" ".join(case.input.casefold().split()), []).append(case)
+        alike.setdefault(_gist(case.input), []).append(case)
     for group in alike.values():
         if len({case.split for case in group}) > 1:
             names = some_of([f"{case.id} ({case.split})" for case in group])
             yield f"The same input stands in both splits, so it is not held out: {names}."
+
+
+def _lookalike_categories(cases: list[Case]) -> Iterator[str]:
+    alike: dict[str, list[str]] = {}
+    for name in sorted({case.category for case in cases}):
+        alike.setdefault(_gist(name).rstrip("."), []).append(repr(name))
+    for names in alike.values():
+        if len(names) > 1:
+            yield f"The categories {some_of(names)} look alike, but are reported apart."

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from evalharness.errors import DatasetError
-from evalharness.text import parse_json, some_of
+from evalharness.text import parse_json, shorten, some_of
 from evalharness.textfiles import decode_text
 
 MAX_MEGABYTES = 100
@@ -42,7 +42,8 @@ def read_dataset_file(path: Path) -> RawDataset:
     suffix = path.suffix.lower()
     looks_like_json = text.lstrip().startswith(("{", "["))
     if suffix in (".jsonl", ".ndjson"):
-        raw = _from_jsonl(text)
+        # A whole document under this name would otherwise get a fault for each of its lines.
+        raw = _from_json(text) if re.match(r"\s*(\[|\{\s*\n)", text) else _from_jsonl(text)
     elif suffix == ".json" or (looks_like_json and suffix not in (".csv", ".tsv")):
         raw = _from_json(text)
     else:
@@ -88,8 +89,15 @@ def _from_json(text: str) -> RawDataset:
             as_lines = _from_jsonl(text)
             if not as_lines.faults:
                 return as_lines
-        raise DatasetError([f"it is not valid JSON: {error}"]) from error
+        raise DatasetError([f"it is not valid JSON: {_located(error)}"]) from error
     return from_object(top)
+
+
+def _located(error: ValueError) -> str:
+    if not isinstance(error, json.JSONDecodeError):
+        return str(error)
+    near = shorten(error.doc[max(0, error.pos - 20) : error.pos + 20])
+    return f"{error.msg}: line {error.lineno} column {error.colno}, near {near!r}"
 
 
 def _from_jsonl(text: str) -> RawDataset:
@@ -102,7 +110,7 @@ def _from_jsonl(text: str) -> RawDataset:
         try:
             entry = parse_json(line)
         except ValueError as error:
-            cause = re.sub(r"line 1 (column \d+).*", r"\1", str(error))
+            cause = _located(error).replace("line 1 column", "column", 1)
             raw.faults.append(f"{place}: is not valid JSON: {cause}")
             continue
         if isinstance(entry, dict) and "dataset_version" in entry:

@@ -15,7 +15,7 @@ _BAD_KEY = re.compile(r"(invalid|incorrect).api.key|api.key.(is.)?(not.valid|inv
 _NO_MODEL = re.compile(
     r"model.not.found|(invalid|unknown).model|not a valid model|model \S+ does not exist", re.I
 )
-_NO_CREDIT = re.compile(r"insufficient_quota|credit balance", re.I)
+_NO_CREDIT = re.compile(r"insufficient_quota|credit balance is too low", re.I)
 _BAD_SETTING = re.compile(r"unsupported_(parameter|value)|does not support thinking", re.I)
 
 
@@ -76,12 +76,14 @@ class Endpoint:
         )
 
     def _advice(self, status: int | None, text: str) -> str | None:
-        if status == 401 or (status == 403 and not self.has_answered) or _BAD_KEY.search(text):
+        # Once a request has worked, such words are more likely an echo of the case's input.
+        untried = not self.has_answered
+        if status == 401 or (untried and (status == 403 or _BAD_KEY.search(text))):
             key = (
                 "the base URL" if self.provider == "ollama" else f"{self.provider}_API_KEY".upper()
             )
             return f"The server at {self._place} refused access. Check {key}."
-        if status == 404 or _NO_MODEL.search(text):
+        if status == 404 or (untried and _NO_MODEL.search(text)):
             pull = f", or run `ollama pull {self.model}`" if self.provider == "ollama" else ""
             return (
                 f"The server at {self._place} does not know the model {self.model!r}. "
@@ -89,6 +91,6 @@ class Endpoint:
             )
         if status == 402 or _NO_CREDIT.search(text):
             return "The account is out of credit. Add some, then run the same command again."
-        if _BAD_SETTING.search(text):
+        if untried and _BAD_SETTING.search(text):
             return f"The model {self.model!r} does not take one of the settings. Leave it out."
         return None

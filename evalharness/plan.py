@@ -41,6 +41,8 @@ class Plan:
                 f"The judge is the model under test ({self.judge.name}). Models tend to favour "
                 "their own answers; prefer another judge."
             )
+        if "seed" in self.model.settings and self.identity["trial_count"] > 1:
+            found.append("With a fixed seed, the trials of a case may all give the same reply.")
         return found
 
 

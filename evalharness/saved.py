@@ -107,7 +107,7 @@ def load_report(
             raise HarnessError(f"The {what} is not valid JSON: {error}.") from error
     if not isinstance(report, Mapping) or "case_pass_rates" not in report:
         raise HarnessError(f"The {what} is not the report of a run: it has no case_pass_rates.")
-    if report.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
+    if report.get("format_version", FORMAT_VERSION) not in (FORMAT_VERSION, str(FORMAT_VERSION)):
         raise HarnessError(
             f"The {what} has format version {report['format_version']!r}, and this evalharness "
             f"reads version {FORMAT_VERSION}. Upgrade evalharness."

@@ -50,6 +50,7 @@ SAVED_FORMS = {
     "header.jsonl": as_lines({"dataset_version": "v1"}, *SAMPLE["cases"]) + "\n\n",
     "each.jsonl": as_lines(*({"dataset_version": "v1"} | entry for entry in SAMPLE["cases"])),
     "lines.json": as_lines({"dataset_version": "v1"}, *SAMPLE["cases"]),
+    "document.jsonl": json.dumps(SAMPLE, indent=2, ensure_ascii=False),
     "plain.csv": as_csv(),
     "semicolons.CSV": as_csv(";"),
     "tabs.txt": as_csv("\t"),
@@ -79,6 +80,7 @@ def test_every_saved_form_gives_the_same_cases(tmp_path, name, encoding):
         ("a.json", "[]", "must be an object"),
         ("a.json", "[" * 100_000, "nested too deeply"),
         ("a.json", " ", "is empty"),
+        ("a.json", "// ours\n{}", "line 1 column 1, near '// ours {}'"),
         ("a.jsonl", '{"dataset_version": "1"}\n{oops', "line 2: is not valid JSON"),
         ("a.jsonl", as_lines(*SAMPLE["cases"]), "start the file with a line"),
         ("a.csv", "PK\x03\x04", "save the sheet as CSV"),
@@ -182,3 +184,9 @@ def test_validate_exits_2_with_the_faults(cli, tmp_path):
     result = cli("validate", "--dataset", path)
     assert result.code == 2
     assert "(id 'a'), input" in result.err and "(id 'b'), split" in result.err
+
+
+def test_names_that_look_alike():
+    assert "already used" in faults_of(dataset(case("café"), case("cafe\u0301")))[0]
+    (warning,) = load_dataset(dataset(case("a", category="Accuracy."))).warnings
+    assert "'Accuracy.', 'accuracy' look alike" in warning

@@ -205,3 +205,13 @@ def test_the_judge_is_asked_on_the_same_server(run_on_server, server, suite, jud
     assert [request["body"]["model"] for request in server.requests] == ["m", judge, judge]
     assert "Passed 1 of 1" in result.out and "Judge tokens: 20 in, 4 out" in result.out
     assert ("judge is the model under test" in result.out) == warned
+
+
+def test_an_error_that_echoes_a_case_does_not_end_the_run(run_on_server, server):
+    server.answers = [Answer(), Answer("Cannot process: 'I get invalid API key'", 400), Answer()]
+    result = run_on_server()
+    assert result.code == 1 and "Passed 2 of 3" in result.out
+
+
+def test_repeated_trials_under_one_seed_are_warned_of(run_on_server):
+    assert "fixed seed" in run_on_server("--seed", 0, "--trials", 2).out

@@ -38,6 +38,7 @@ def url(tmp_path_factory):
     )
     # One thread is slower on an idle machine, but does not crawl on a busy one.
     recipe = f'FROM {WEIGHTS}\nTEMPLATE """{template}"""\nPARAMETER num_thread 1\n'
+    recipe += 'PARAMETER stop "."\n'  # Left alone, so small a model rambles to the token limit.
     (home / "Modelfile").write_text(recipe, encoding="utf-8")
     server = psutil.Popen([OLLAMA, "serve"], env=environment)
     try:

@@ -40,7 +40,7 @@ def test_the_spy_sees_the_calls_of_an_accepted_run(run_on_server, server, baseli
         ("from 0 to 1", "--fail-under nan"),
         ("needs a --baseline", "--fail-on-regression"),
         ("concurrency", "--concurrency 0"),
-        ("timeout", "--timeout 0"),
+        ("timeout", "--timeout -1"),
         ("price", "--prices 1 inf"),
         ("Unknown provider", "--provider olama"),
         ("no effect on json:dumps", "--provider json:dumps"),

@@ -134,3 +134,13 @@ def test_importing_loads_nothing_heavy():
     heavy = "{'openai', 'anthropic', 'scipy', 'numpy', 'jsonschema', 'pydantic', 'IPython'}"
     code = f"import sys, evalharness.cli; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code]).strip() == b"set()"
+
+
+def test_without_a_timeout_a_function_stays_on_the_thread_that_imported_it(cli, suite, tmp_path):
+    code = (
+        "import sqlite3\ndb = sqlite3.connect(':memory:')\n"
+        "def answer(text):\n    return db.execute(\"select 'yes'\").fetchone()[0]\n"
+    )
+    (tmp_path / "db_bot.py").write_text(code, encoding="utf-8")
+    result = cli("run", "--dataset", suite, "--provider", "db_bot:answer", "--timeout", 0)
+    assert "Passed 3 of 3" in result.out
