@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 # {"titles": [str], "bars": [{"height": float, "upright": bool, "name": str, "notes": [str]}]}
 Chart = dict[str, Any]
+# Among a bar's notes when its height cannot be read from its axis.
+OFF_SCALE = "<off the scale>"
 
 
 class FigureWatch:
@@ -97,7 +99,9 @@ def _bars(axes: "Axes") -> list[dict[str, Any]]:
     ]
     if not drawn:
         return []
-    centres = [patch.get_x() + patch.get_width() / 2 for patch, _ in drawn]
+    along = 0 if drawn[0][1] else 1  # the coordinate in which the bars stand side by side
+    spans = [patch.get_bbox().get_points()[:, along] for patch, _ in drawn]
+    centres = [span.mean() for span in spans]
     bars: list[dict[str, Any]] = [
         {
             "height": float(patch.get_height() if upright else patch.get_width()),
@@ -107,31 +111,40 @@ def _bars(axes: "Axes") -> list[dict[str, Any]]:
         }
         for patch, upright in drawn
     ]
+    low, high = sorted(axes.get_xlim() if along else axes.get_ylim())
+    shares_on_percent_axis = 0 < max(bar["height"] for bar in bars) <= 1 and high >= 100
+    margin = (high - low) / 200
+    for drawn_bar in bars:
+        if shares_on_percent_axis or not low - margin <= drawn_bar["height"] <= high + margin:
+            drawn_bar["notes"].append(OFF_SCALE)
 
     def bar_at(x: float) -> dict[str, Any] | None:
         nearest = min(range(len(bars)), key=lambda index: abs(centres[index] - x))
-        reach = max(abs(drawn[nearest][0].get_width()) * 0.625, 0.5)
+        reach = max(abs(spans[nearest][1] - spans[nearest][0]) * 0.625, 0.5)
         return bars[nearest] if abs(centres[nearest] - x) <= reach else None
 
-    for label in axes.get_xticklabels():
+    for label in axes.get_xticklabels() if along == 0 else ():
         bar = bar_at(label.get_position()[0])
         if bar is not None and label.get_visible():
             bar["name"] = f"{bar['name']} {label.get_text()}".strip()
     for text in axes.texts:
-        bar = bar_at(_anchor_x(axes, text))
+        bar = bar_at(_anchor(axes, text, along))
         if bar is not None and text.get_visible():
             bar["notes"].append(text.get_text())
     return bars
 
 
-def _anchor_x(axes: "Axes", text: "Text") -> float:
-    """Where a text points, in data coordinates."""
+def _anchor(axes: "Axes", text: "Text", along: int) -> float:
+    """Where a text points on the x axis (0) or the y axis (1), in data coordinates."""
+    from matplotlib.patches import Rectangle
     from matplotlib.text import Annotation
 
     if isinstance(text, Annotation):
-        system = text.xycoords[0] if isinstance(text.xycoords, tuple) else text.xycoords
-        if isinstance(system, str):
-            return float(axes.convert_xunits(text.xy[0])) if system == "data" else float("inf")
-        return float(axes.convert_xunits(text.xy[0]))
+        system = text.xycoords[along] if isinstance(text.xycoords, tuple) else text.xycoords
+        if isinstance(system, Rectangle):
+            return float(system.get_bbox().get_points()[:, along].mean())
+        if isinstance(system, str) and system != "data":
+            return float("inf")
+        return float((axes.xaxis, axes.yaxis)[along].convert_units(text.xy[along]))
     on_screen = text.get_transform().transform(text.get_unitless_position())
-    return float(axes.transData.inverted().transform(on_screen)[0])
+    return float(axes.transData.inverted().transform(on_screen)[along])

@@ -11,6 +11,12 @@ from evalcourse.overrides import Steps
 
 SECONDS = 2.0
 MISSING = Opaque("<missing>")
+_REFUSAL_ADVICE = {
+    "TypeError": "Check what a value is before you use it, and refuse with ValueError.",
+    "AttributeError": "Check what a value is before you use it.",
+    "KeyError": "Check that a key is there before you look it up.",
+    "AssertionError": "Refuse with `raise ValueError(...)`, not with `assert`.",
+}
 
 
 class Finding(Exception):
@@ -67,26 +73,35 @@ class Subject:
             raise Finding(Status.NOT_ATTEMPTED, message, {})
         return seen
 
-    def __call__(self, *args: Any, given: str = "valid input", **options: Any) -> Any:
+    def __call__(
+        self, *args: Any, given: str = "valid input", tip: str = "", **options: Any
+    ) -> Any:
         """The function's result. Any exception fails the check."""
         seen = self.observe(*args, **options)
         if seen.raised:
             details = self._details("a result, not an error")
             if "ValueError" in seen.raised.builtin_kinds:
-                message = f"Your function raised ValueError on {given}, which the rules allow."
+                kind = _kind(seen.raised)
+                message = f"Your function raised {kind} on {given}, where a result is due."
             else:
                 message = f"Your function crashed with {_kind(seen.raised)} on {given}."
+            message = f"{message} {_cause(seen.raised) or tip}".strip()
             raise Finding(Status.FAILED, message, details, seen.raised)
         return seen.value
 
     def refuses(self, *args: Any, given: str, tip: str = "") -> None:
-        raised = self.observe(*args).raised
+        self.observe(*args)
+        self.expect_refusal(given=given, tip=tip)
+
+    def expect_refusal(self, *, given: str, tip: str = "") -> None:
+        """Of the last call."""
+        raised = self.last.raised
         if raised is None:
             self.fail(f"Your function accepted {given}. {tip}".strip(), "ValueError")
         if "ValueError" not in raised.builtin_kinds:
             message = f"On {given}, your function raised {_kind(raised)} instead of ValueError."
-            if raised.builtin_kinds[0] in ("TypeError", "AttributeError", "KeyError"):
-                message += " Check what a value is before you use it."
+            advice = _cause(raised) or _REFUSAL_ADVICE.get(raised.builtin_kinds[0], "")
+            message = f"{message} {advice}".strip()
             raise Finding(Status.FAILED, message, self._details("ValueError"), raised)
 
     def expect(self, got: Any, expected: Any, message: str, *, part: str = "") -> None:
@@ -124,3 +139,9 @@ class Subject:
 def _kind(raised: Raised) -> str:
     where = f" (your line {raised.line_number})" if raised.line_number else ""
     return f"{raised.builtin_kinds[0]}{where}"
+
+
+def _cause(raised: Raised) -> str:
+    if raised.builtin_kinds[0] == "TypeError" and "unhashable type" in raised.text:
+        return "A list or dict cannot be looked up in a set or dict: check the type first."
+    return ""

@@ -10,17 +10,17 @@ from evalcourse.exercises.harness import final_test as rules
 
 @hidden(rules.returns_test_report)
 def report_of_another_run(final: Subject, rng: Random) -> None:
-    rules.returns_test_report(final, final_run(rng, mirrored=False), names(rng)[0])
+    rules.returns_test_report(final, final_run(rng), names(rng)[0])
 
 
 @hidden(rules.only_selected_on_test)
 def other_registry(final: Subject, rng: Random) -> None:
-    rules.only_selected_on_test(final, final_run(rng, mirrored=False), names(rng)[0])
+    rules.only_selected_on_test(final, final_run(rng), names(rng)[0])
 
 
 @hidden(rules.valid_choice)
 def near_miss_choices(final: Subject, rng: Random) -> None:
-    plan, name = final_run(rng, mirrored=False), names(rng)[0]
+    plan, name = final_run(rng), names(rng)[0]
     predictor = plan.predictor()
     for selected, registry, given in (
         (name.upper(), {name: predictor}, "a name in other letter case"),
@@ -33,28 +33,23 @@ def near_miss_choices(final: Subject, rng: Random) -> None:
         final.refuses(plan.cases, selected, registry, given=given)
 
 
-@hidden(rules.new_figure)
-def new_figure_for_another_run(final: Subject, rng: Random) -> None:
-    rules.new_figure(final, final_run(rng, mirrored=True), names(rng)[0])
-
-
 @hidden(rules.bar_per_category)
 def unequal_groups(final: Subject, rng: Random) -> None:
-    rules.bar_per_category(final, final_run(rng, mirrored=False), names(rng)[0])
+    rules.bar_per_category(final, final_run(rng), names(rng)[0])
     nothing_valid = scenario(rng, [("dev", "ruis", "right"), ("test", "ruis", "json")])
     rules.bar_per_category(final, nothing_valid, names(rng)[0])
 
 
 @hidden(rules.names_on_x_axis)
 def other_categories(final: Subject, rng: Random) -> None:
-    rules.names_on_x_axis(final, final_run(rng, mirrored=True), names(rng)[0])
+    rules.names_on_x_axis(final, final_run(rng), names(rng)[0])
 
 
 @hidden(rules.count_at_each_bar)
 def counts_with_invalid_replies(final: Subject, rng: Random) -> None:
-    rules.count_at_each_bar(final, final_run(rng, mirrored=True), names(rng)[0])
+    rules.count_at_each_bar(final, final_run(rng), names(rng)[0])
 
 
 @hidden(rules.variant_in_title)
 def another_name(final: Subject, rng: Random) -> None:
-    rules.variant_in_title(final, final_run(rng, mirrored=True), f"{names(rng)[0]}-één")
+    rules.variant_in_title(final, final_run(rng), f"{names(rng)[0]}-één")

@@ -8,7 +8,7 @@ from evalcourse.given import LABELS
 
 _CATEGORIES = ("dialect", "afkorting", "ironie", "beleefd", "café", "haast", "zakelijk", "emoji")
 _WORDS = ("modem", "coördinaat", "privé", "€25", "Zoë", "wifi", "naïef", "één", "pakket", "😀")
-_EXCEPTIONS = (RuntimeError, KeyError, ConnectionError, ValueError, TypeError, AssertionError)
+EXCEPTIONS = (RuntimeError, KeyError, ConnectionError, ValueError, TypeError, AssertionError)
 
 
 def token(rng: Random) -> str:
@@ -37,7 +37,7 @@ def _answer(rng: Random, outcome: str, expected: str) -> Any:
         "wrong": [reply(label) for label in LABELS if label != expected],
         "json": [expected, reply(expected)[:-1], f"Label: {reply(expected)}", "[]"],
         "schema": [reply(expected.upper()), reply([expected]), "{}"],
-        "model": [kind("no reply") for kind in _EXCEPTIONS],
+        "model": [kind("no reply") for kind in EXCEPTIONS],
     }
     return rng.choice(options[outcome])
 
@@ -53,15 +53,17 @@ def scenario(rng: Random, plan: list[tuple[str, str, str]]) -> Scenario:
     return Scenario(planned)
 
 
-def run(rng: Random, **extra: int) -> Scenario:
+def run(rng: Random, wrong: int = 3, **extra: int) -> Scenario:
     """Right and wrong replies in both splits, and in dev so many more of each `extra` outcome."""
     categories = rng.sample(_CATEGORIES, 3)
-    dev = ["right"] * 4 + ["wrong"] * 3 + [o for o, count in extra.items() for _ in range(count)]
+    dev = (
+        ["right"] * 4 + ["wrong"] * wrong + [o for o, count in extra.items() for _ in range(count)]
+    )
     plan = [("dev", o) for o in dev] + [("test", o) for o in ("right", "wrong", "wrong", "right")]
     return scenario(rng, [(split, rng.choice(categories), outcome) for split, outcome in plan])
 
 
-def final_run(rng: Random, *, mirrored: bool) -> Scenario:
+def final_run(rng: Random) -> Scenario:
     """Four test categories that differ in size and in accuracy, one of them at zero."""
     groups = [
         ["right"] * 5 + ["json", "wrong"],
@@ -71,5 +73,5 @@ def final_run(rng: Random, *, mirrored: bool) -> Scenario:
     ]
     *categories, dev_only = rng.sample(_CATEGORIES, 5)
     test = [(name, o) for name, group in zip(categories, groups, strict=True) for o in group]
-    dev = test if mirrored else [(dev_only, "right"), (categories[0], "wrong")]
+    dev = [(dev_only, "right"), (categories[0], "wrong"), (categories[0], "right")]
     return scenario(rng, [*(("dev", *case) for case in dev), *(("test", *case) for case in test)])

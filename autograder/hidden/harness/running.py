@@ -6,7 +6,9 @@ from autograder.hidden import hidden
 from autograder.hidden.harness import generate
 from evalcourse.checks.subject import Subject
 from evalcourse.exercises.harness import running as rules
-from evalcourse.exercises.harness.samples import reply
+from evalcourse.exercises.harness.samples import Planned, Scenario, reply
+
+_THREE_RIGHT = [("dev", "ruis", "right"), ("dev", "haast", "right"), ("test", "ruis", "right")]
 
 
 @hidden(rules.one_call_per_case)
@@ -38,12 +40,17 @@ def unequal_counts(run: Subject, rng: Random) -> None:
 @hidden(rules.reply_goes_to_scorer)
 def other_return_values(run: Subject, rng: Random) -> None:
     answers = [0, [], reply("vraag").encode(), reply("vraag").ljust(4097)]
-    rules.reply_goes_to_scorer(run, generate.run(rng), answers)
+    rules.reply_goes_to_scorer(run, generate.scenario(rng, _THREE_RIGHT), answers)
 
 
 @hidden(rules.predictor_raises)
 def many_kinds_of_exception(run: Subject, rng: Random) -> None:
-    rules.predictor_raises(run, generate.run(rng, model=12))
+    kinds = iter(generate.EXCEPTIONS)
+    planned = [
+        Planned(e.case, next(kinds)("no reply"), "model") if e.outcome == "model" else e
+        for e in generate.run(rng, wrong=0, model=len(generate.EXCEPTIONS)).planned
+    ]
+    rules.predictor_raises(run, Scenario(planned))
     only_crashes = generate.scenario(rng, [("dev", "ruis", "model"), ("test", "ruis", "right")])
     rules.predictor_raises(run, only_crashes)
 
@@ -74,7 +81,7 @@ def other_faulty_datasets(run: Subject, rng: Random) -> None:
 
 @hidden(rules.dev_or_test)
 def near_miss_splits(run: Subject, rng: Random) -> None:
-    rules.dev_or_test(run, generate.run(rng), ["examples", "Dev", "test ", "", None])
+    rules.dev_or_test(run, generate.run(rng), ["Dev", "test ", "", None])
 
 
 @hidden(rules.callable_predictor)

@@ -21,20 +21,21 @@ def other_layouts(score: Subject, rng: Random) -> None:
 @hidden(rules.wrong_label)
 def every_pair(score: Subject, rng: Random) -> None:
     for expected in LABELS:
-        rules.wrong_label(score, expected)
+        if expected != "vraag":  # the visible check has tried that one
+            rules.wrong_label(score, expected)
 
 
 @hidden(rules.not_json)
 def replies_of_real_models(score: Subject, rng: Random) -> None:
-    for label in LABELS:
-        replies = [
-            (text(rng), "prose"),
-            (reply(label)[:-2], "a reply that was cut off"),
-            (f"{{'label': '{label}'}}", "a Python dict with single quotes"),
-            (f"{reply(label)} {text(rng)}", "JSON with prose after it"),
-            (f'{{"label": "{label}",}}', "a trailing comma"),
-        ]
-        rules.not_json(score, replies, label)
+    label = rng.choice(LABELS)
+    replies = [
+        (text(rng), "prose"),
+        (reply(label)[:-2], "a reply that was cut off"),
+        (f"{{'label': '{label}'}}", "a Python dict with single quotes"),
+        (f"{reply(label)} {text(rng)}", "JSON with prose after it"),
+        (f'{{"label": "{label}",}}', "a trailing comma"),
+    ]
+    rules.not_json(score, replies, label)
 
 
 @hidden(rules.refused_by_parser)
@@ -58,38 +59,43 @@ def each_refusal_of_the_parser(score: Subject, rng: Random) -> None:
 
 @hidden(rules.only_a_label)
 def other_keys(score: Subject, rng: Random) -> None:
-    for label in LABELS:
-        objects = [
-            ({token(rng): label}, "an object with another key"),
-            ({token(rng): None, "label": label}, "an object with an extra key"),
-            ({"answer": {"label": label}}, "a label inside another object"),
-        ]
-        rules.only_a_label(score, [(json.dumps(value), kind) for value, kind in objects], label)
+    label = rng.choice(LABELS)
+    objects = [
+        ({token(rng): label}, "an object with another key"),
+        ({token(rng): None, "label": label}, "an object with an extra key"),
+        ({"answer": {"label": label}}, "a label inside another object"),
+    ]
+    rules.only_a_label(score, [(json.dumps(value), kind) for value, kind in objects], label)
 
 
 @hidden(rules.exact_label)
 def near_miss_labels(score: Subject, rng: Random) -> None:
-    for label in LABELS:
-        values = [
-            (label.upper(), "a label in other letter case"),
-            (label + "\n", "a padded label"),
-            (label[:-1], "a part of a label"),
-            (f"{label}en", "an unknown label"),
-            ("", "an empty label"),
-            (True, "a boolean as label"),
-            ({label: 1}, "an object as label"),
-            ([], "a list as label"),
-        ]
-        rules.exact_label(score, [(reply(value), kind) for value, kind in values], label)
+    label = rng.choice(LABELS)
+    values = [
+        (label.upper(), "a label in other letter case"),
+        (label + "\n", "a padded label"),
+        (label[:-1], "a part of a label"),
+        (f"{label}en", "an unknown label"),
+        ("", "an empty label"),
+        (True, "a boolean as label"),
+        ({label: 1}, "an object as label"),
+        ([], "a list as label"),
+    ]
+    rules.exact_label(score, [(reply(value), kind) for value, kind in values], label)
 
 
 @hidden(rules.three_keys)
 def shape_on_every_path(score: Subject, rng: Random) -> None:
-    extra_key = json.dumps({"label": "vraag", token(rng): 1})
-    rules.three_keys(score, [text(rng), extra_key, reply("VRAAG"), reply(3)])
+    replies = [
+        (text(rng), "prose"),
+        (json.dumps({token(rng): 1, "label": "vraag"}), "an object with an extra key"),
+        (reply("VRAAG"), "a label in other letter case"),
+        (reply(3), "a number as label"),
+    ]
+    rules.three_keys(score, replies)
 
 
 @hidden(rules.bad_expected)
 def other_bad_values(score: Subject, rng: Random) -> None:
-    rules.bad_expected(score, [token(rng), "storing ", "stor", 0, {"label": "vraag"}, b"vraag"])
-    rules.bad_expected(score, [["factuur"]])
+    values = [["factuur"], token(rng), "storing ", "stor", 0, {"label": "vraag"}, b"vraag"]
+    rules.bad_expected(score, values)

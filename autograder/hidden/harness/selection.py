@@ -11,33 +11,44 @@ from evalcourse.exercises.harness.samples import edited
 
 @hidden(rules.highest_accuracy)
 def larger_fields_and_close_races(select: Subject, rng: Random) -> None:
-    rules.highest_accuracy(select, names(rng))
     for size in (3, 5, 7):
         scores = dict(zip(names(rng, size), rng.sample(range(10), size), strict=True))
         reports = {name: rules.report(("+" * n).ljust(9, "-")) for name, n in scores.items()}
         best = max(scores, key=scores.__getitem__)
-        select.expect(select(reports), best, "Of several reports, the most accurate must win.")
-    ahead, behind = rules.report("+" * 301 + "x" * 299), rules.report("+" * 300 + "-" * 300)
-    message = "A lead of one case in many is still a lead: do not round or weigh the scores."
-    rules.expect_winner(select, names(rng), ahead, behind, message)
+        message = "Of several reports, the most accurate must win."
+        select.expect(rules.choose(select, reports), best, message)
+    message = "Your ranking does not follow overall accuracy when groups differ in size."
+    best_overall, best_macro = rules.report("+++++x -- x"), rules.report("------ ++ +")
+    rules.expect_winner(select, names(rng), best_overall, best_macro, message)
+    rules.close_race(select, names(rng), 420)
 
 
 @hidden(rules.then_validity)
 def other_ties(select: Subject, rng: Random) -> None:
-    for marks in (("++-- -x", "-+xx +x"), ("--x", "-xx"), ("-", "x")):
-        rules.then_validity(select, names(rng), marks)
+    for best, other in (("++-- -x", "++xx -x"), ("--x", "-xx")):
+        rules.expect_decisive(
+            select, names(rng), rules.report(best), rules.report(other), "validity"
+        )
+    low, middle, high = names(rng)
+    field = {low: rules.report("+---"), high: rules.report("++-x"), middle: rules.report("++xx")}
+    # Whoever does not put accuracy first is told so under the first rule.
+    if (chosen := rules.choose(select, field)) != low:
+        select.expect(chosen, high, "Of the most accurate reports, the most valid must win.")
 
 
 @hidden(rules.then_name)
 def other_names(select: Subject, rng: Random) -> None:
     rules.then_name(select, names(rng, 5), "+-x ++")
     rules.then_name(select, ["regel", "regel-b", "regels", "z"], "xx")
+    poor, first, second = names(rng)
+    field = {second: rules.report("++"), poor: rules.report("+-"), first: rules.report("++")}
+    if (chosen := rules.choose(select, field, "reports that tie")) != poor:
+        select.expect(chosen, first, "Of the best reports, the first in the alphabet must win.")
 
 
 @hidden(rules.ignores_summary)
 def unreadable_summaries(select: Subject, rng: Random) -> None:
-    first, second, _ = candidates = names(rng)
-    rules.ignores_summary(select, candidates)
+    first, second, _ = names(rng)
     reports = {first: rules.report("+-x"), second: rules.report("+--")}
     honest = select(reports)
     for summary in (None, "stale", {}, rules.report("+++")["summary"]):
@@ -49,7 +60,6 @@ def unreadable_summaries(select: Subject, rng: Random) -> None:
 @hidden(rules.dict_of_reports)
 def other_containers(select: Subject, rng: Random) -> None:
     candidates = names(rng)
-    rules.dict_of_reports(select, candidates)
     select.refuses([(candidates[0], rules.report("+"))], given="a list of pairs")
     select.refuses({None: rules.report("+")}, given="a name that is not a string")
     select({"é": rules.report("+")}, given="a name of one letter")
@@ -57,23 +67,31 @@ def other_containers(select: Subject, rng: Random) -> None:
 
 @hidden(rules.dev_reports_only)
 def near_miss_splits(select: Subject, rng: Random) -> None:
-    for split in ("Dev", None, "de"):
-        rules.dev_reports_only(select, names(rng), split)
+    for split in ("Dev", None, "de", ["dev"]):
+        faulty = rules.report("+-x") | {"split": split}
+        rules.refuses_report(select, names(rng), faulty, "a report of another split")
     rules.refuses_report(select, names(rng), None, "a report that is not a dict")
+    tests = {name: rules.report("+-") | {"split": "test"} for name in names(rng)}
+    select.refuses(tests, given="reports that are all of the test split")
 
 
 @hidden(rules.well_formed_rows)
 def other_faulty_rows(select: Subject, rng: Random) -> None:
-    rules.well_formed_rows(select, names(rng), -1)
     sound = rules.report("+-x")
     for rows in (None, [*sound["rows"], 7], edited(sound["rows"], 0, error=None)):
         rules.refuses_report(select, names(rng), sound | {"rows": rows}, "malformed rows")
-        select.refuses({token(rng): sound | {"rows": rows}}, given="a lone report with bad rows")
+    lone = sound | {"rows": edited(sound["rows"], -1, correct=True)}
+    select.refuses({token(rng): lone}, given="a lone report with malformed rows")
 
 
 @hidden(rules.same_case_ids)
 def one_id_differs(select: Subject, rng: Random) -> None:
-    rules.same_case_ids(select, names(rng), token(rng))
-    sound = rules.report("+-x")
+    first, middle, last = names(rng)
+    best, sound = rules.report("++++"), rules.report("+-x-")
     renamed = sound | {"rows": edited(sound["rows"], 1, id=token(rng))}
-    rules.refuses_report(select, names(rng), renamed, "reports that differ in one case")
+    for reports in (
+        {first: renamed, middle: best},
+        {first: best, middle: renamed, last: sound},
+        {first: rules.report("+-x"), middle: best},
+    ):
+        select.refuses(reports, given="reports that differ in one case")

@@ -23,6 +23,7 @@ EXERCISE = Exercise(
     shipped_calls=lambda steps: [(load_cases(),), (tiny_cases(),)],
 )
 PLAIN = three_cases()
+FREE_TEXT = ("id", "source", "category", "input")  # no other rule limits their values
 
 
 def refuses_each(prepare: Subject, base: Cases, faulty: Iterable[tuple[Any, str]]) -> None:
@@ -35,11 +36,16 @@ def refuses_each(prepare: Subject, base: Cases, faulty: Iterable[tuple[Any, str]
 @EXERCISE.rule("result")
 def returns_the_cases(prepare: Subject, cases: Cases = PLAIN) -> None:
     """A valid dataset comes back as a list of the same cases, in the same order."""
-    for dataset in (cases, cases[::-1]):
-        result = prepare(dataset, given="a valid dataset")
-        reordered = isinstance(result, list) and all(case in result for case in dataset)
-        message = "Your result is not a list of the cases that went in."
-        prepare.expect(result, dataset, "The order or number changed." if reordered else message)
+    remembers = "It has just accepted these cases in another order. Does it remember earlier calls?"
+    for dataset, tip in ((cases, ""), (cases[::-1], remembers)):
+        result = prepare(dataset, given="a valid dataset", tip=tip)
+        if not isinstance(result, list):
+            message = "Your result must be a list."
+        elif all(case in result for case in dataset):
+            message = "The order or the number of the cases changed."
+        else:
+            message = "Your result does not hold the cases that went in."
+        prepare.expect(result, dataset, message)
 
 
 @EXERCISE.rule("shape")
@@ -75,21 +81,29 @@ def text_values(prepare: Subject, base: Cases = PLAIN, at: int = 1) -> None:
     """Every value must be a string that is not blank (empty, or nothing but whitespace)."""
     kinds = [
         (7, "a value that is not a string"),
-        (["a"], "a value that is a list"),
         ("", "an empty value"),
         (" \t\n", "a value of nothing but whitespace"),
     ]
-    faulty = [(edited(base, at, **{key: value}), text) for value, text in kinds for key in KEYS]
+    faulty = [
+        (edited(base, at, **{key: value}), text) for value, text in kinds for key in FREE_TEXT
+    ]
+    faulty += [(edited(base, at, **{key: ["a"]}), "a value that is a list") for key in KEYS]
     refuses_each(prepare, base, faulty)
+    prepare(edited(base, at, **dict.fromkeys(FREE_TEXT, "?")), given="values of one character")
 
 
 @EXERCISE.rule("lengths")
 def length_limits(prepare: Subject, base: Cases = PLAIN, letter: str = "é") -> None:
     """A value may have at most 100 characters, except `input`, which may have 2,000."""
     for key, limit in (("id", 100), ("source", 100), ("category", 100), ("input", 2000)):
-        prepare(edited(base, 1, **{key: letter * limit}), given=f"an `{key}` right at its limit")
-        over = edited(base, 1, **{key: letter * (limit + 1)})
-        prepare.refuses(over, given=f"an `{key}` one character over its limit")
+        prepare(edited(base, 1, **{key: "x" * limit}), given=f"a case with `{key}` at its limit")
+        over = edited(base, 1, **{key: "x" * (limit + 1)})
+        prepare.refuses(over, given=f"a case with `{key}` one character over its limit")
+    tip = "Count characters, as `len` does, not bytes."
+    wide = edited(base, 1, category=letter * 100, input=letter * 2000)
+    prepare(wide, given="values at their limits that are not plain ASCII", tip=tip)
+    padded = edited(base, 1, source=letter * 100 + " ")
+    prepare.refuses(padded, given="a value that is one space too long", tip="Spaces count too.")
 
 
 @EXERCISE.rule("ids")
@@ -101,6 +115,8 @@ def unique_ids(prepare: Subject, base: Cases = PLAIN) -> None:
         ([*base, dict(base[0])], "the same case twice"),
     ]
     refuses_each(prepare, base, faulty)
+    similar = edited(base, -1, id=base[0]["id"].upper())
+    prepare(similar, given="ids that differ in letter case", tip="Compare values as they are.")
 
 
 @EXERCISE.rule("splits")
@@ -112,6 +128,7 @@ def three_splits(prepare: Subject, base: Cases = PLAIN, unknown: str = "train") 
         faulty.append((grown(others, len(base)), "a dataset in which a split is missing"))
         renamed = [case | {"split": unknown} if case["split"] == split else case for case in base]
         faulty.append((renamed, "three splits of which one is unknown"))
+    faulty.append((grown(base, len(base) + 1, split="Test"), "a split in other letter case"))
     refuses_each(prepare, base, faulty)
 
 
@@ -124,6 +141,7 @@ def known_labels(prepare: Subject, base: Cases = PLAIN, at: int = 1) -> None:
         (edited(base, at, expected="klacht"), "an unknown label"),
         (edited(base, at, expected="Vraag"), "a label in other letter case"),
         (edited(base, at, expected="vraag "), "a label with a space after it"),
+        (edited(base, at, expected="vra"), "a part of a label"),
     ]
     refuses_each(prepare, base, faulty)
 
@@ -168,9 +186,15 @@ def new_dicts(prepare: Subject, cases: Cases = PLAIN) -> None:
 def never_repairs(prepare: Subject, base: Cases = PLAIN) -> None:
     """Nothing is repaired: no value is trimmed or changed, and no case is dropped."""
     untidy = edited(base, 1, id=" B ", source="Mail 2 ", category=" Polite", input="  Kan  DAT?\n")
-    result = prepare(untidy, given="values with spaces around them")
-    prepare.expect(result, untidy, "Your function tidied the values. Return them as they came.")
+    expect_untouched(prepare, untidy, "values with spaces around them")
     repeated = grown(base, len(base) + 1, input=base[-1]["input"])
-    seen = prepare.observe(repeated)
-    if seen.raised is None:
-        prepare.expect(seen.value, repeated, "Your function dropped a case whose text repeats.")
+    result = prepare.observe(repeated).value
+    if isinstance(result, list) and len(result) == len(base):
+        prepare.expect(result, repeated, "Your function dropped a case whose text repeats.")
+
+
+def expect_untouched(prepare: Subject, cases: Cases, given: str) -> None:
+    """The order and the shape of the result are the first rule's concern."""
+    result = prepare(cases, given=given)
+    if isinstance(result, list) and not all(case in result for case in cases):
+        prepare.expect(result, cases, "Your function changed values. Return them as they came.")

@@ -1,15 +1,16 @@
 """Lesson 5: the rules for the final test and its chart."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from evalcourse.checks.figures import Chart
+from evalcourse.checks.figures import OFF_SCALE, Chart
 from evalcourse.checks.model import Exercise
 from evalcourse.checks.plain import preview
 from evalcourse.checks.subject import Subject, pick
 from evalcourse.exercises.harness import chart_reading as reading
 from evalcourse.exercises.harness.running import column, expect_failures
 from evalcourse.exercises.harness.samples import Scenario, Spy, scenario
+from evalcourse.given import summarize_eval
 
 _TEST = [
     ("short", "right"),
@@ -19,9 +20,8 @@ _TEST = [
     ("short", "right"),
     ("long", "wrong"),
 ]
-PLAN = scenario(("dev", "short", "wrong"), *(("test", *case) for case in _TEST))
-# Dev mirrors test here, so that running the wrong split does not cost the chart's rules too.
-MIRRORED = scenario(*((split, *case) for split in ("dev", "test") for case in _TEST))
+_DEV = [("short", "wrong"), ("curt", "right"), ("short", "right")]
+PLAN = scenario(*(("dev", *case) for case in _DEV), *(("test", *case) for case in _TEST))
 NAME = "rules-v2"
 NOT_CALLABLE: Sequence[Any] = ("keyword_predictor", None)
 
@@ -46,14 +46,14 @@ def evaluate(final: Subject, plan: Scenario, name: str, again: bool = False) -> 
     return final(plan.cases, name, registry, given="a valid choice", again=again)
 
 
-def chart_of(final: Subject, plan: Scenario, name: str) -> Chart:
-    evaluate(final, plan, name)
+def chart_of(final: Subject, plan: Scenario, name: str) -> tuple[Chart, str]:
+    """The bar chart, and the split that ran: the wrong split is not charged to the chart too."""
+    split = "dev" if pick(evaluate(final, plan, name), "split") == "dev" else "test"
     charts = [chart for chart in final.last.charts if chart["bars"]]
     if not charts:
-        final.fail(
-            "Your function drew no bar chart.", "a figure with bars", got="no bars", part="chart"
-        )
-    return charts[0]
+        message = "Your function drew no bar chart."
+        final.fail(message, "a figure with bars", got="no bars", part="chart")
+    return max(charts, key=lambda chart: reading.heights_match(chart, plan.tally(split))), split
 
 
 def _fail_chart(final: Subject, message: str, expected: object, got: object) -> None:
@@ -64,16 +64,24 @@ def _fail_chart(final: Subject, message: str, expected: object, got: object) -> 
 def returns_test_report(final: Subject, plan: Scenario = PLAN, name: str = NAME) -> None:
     """Return the report that `run_eval` makes of the selected variant on the `test` split."""
     report = evaluate(final, plan, name)
-    message = "Return the whole report of the test split."
+    if pick(report, "split") == "dev":
+        message = "You ran the dev split. The final evaluation is on `test`."
+    else:
+        message = "Return the whole report of the test split, and nothing else."
     final.expect(pick(report, "split"), "test", message, part="split")
     ids = [entry.case["id"] for entry in plan.of("test")]
+    message = "The rows are not those of the test cases that your function was given."
     final.expect(column(report, "id"), ids, message, part="row ids")
     correct = [outcome == "right" for outcome in plan.outcomes("test")]
     message = "This is not what the selected variant scores on these cases."
     final.expect(column(report, "correct"), correct, message, part="correct flags")
-    accuracy = pick(report, "summary", "overall", "accuracy")
-    final.expect(accuracy, sum(correct) / len(correct), message, part="accuracy")
     expect_failures(final, report, plan.outcomes("test"), message)
+    message = "The summary must come back as `run_eval` made it. Do not edit it for the chart."
+    try:
+        summary = summarize_eval(report["rows"])
+    except ValueError:
+        final.fail("The rows must come back as `run_eval` made them.")
+    final.expect(pick(report, "summary"), summary, message, part="summary")
 
 
 @EXERCISE.rule("one_variant")
@@ -85,7 +93,10 @@ def only_selected_on_test(final: Subject, plan: Scenario = PLAN, name: str = NAM
     final.expect(len(rival.calls), 0, message, part="calls of the others")
     texts = {entry.case["input"] for entry in plan.of("test")}
     asked = {call[0] for call in chosen.calls if call and isinstance(call[0], str)}
-    message = "The selected variant must see the test cases, and no others."
+    if asked - texts:
+        message = "The selected variant saw cases outside the test split that you were given."
+    else:
+        message = "Some test cases never reached the selected variant. Take it from `registry`."
     final.expect(asked, texts, message, part="texts sent")
 
 
@@ -112,43 +123,51 @@ def new_figure(final: Subject, plan: Scenario = PLAN, name: str = NAME) -> None:
     """Every call draws a new Matplotlib figure, also when another figure is still open. You may
     show it or close it."""
     evaluate(final, plan, name, again=True)
-    if not any(chart["bars"] for chart in final.last.charts):
-        message = (
-            "With another figure open, no new bar chart appeared. Start with `plt.subplots()`."
-        )
-        final.fail(message, "a new figure with bars", got="no new figure with bars", part="chart")
+    if not final.last.charts:
+        message = "With another figure open, no new chart appeared. Start with `plt.subplots()`."
+        final.fail(message, "a new figure", got="no new figure", part="chart")
 
 
 @EXERCISE.rule("bars")
 def bar_per_category(final: Subject, plan: Scenario = PLAN, name: str = NAME) -> None:
     """There is one upright bar for each category of the test split, as high as its measured
     accuracy, on a scale of 0 to 1 or 0 to 100. Order and colour are free."""
-    chart, tally = chart_of(final, plan, name), plan.tally("test")
+    chart, split = chart_of(final, plan, name)
+    tally, heights = plan.tally(split), [round(bar["height"], 3) for bar in chart["bars"]]
     if not all(bar["upright"] for bar in chart["bars"]):
         _fail_chart(final, "Your bars lie on their side.", "upright", "horizontal")
-    if reading.heights_match(chart, tally):
-        return
-    if len(chart["bars"]) < len(tally):
-        message = "A category has no bar. One with an accuracy of zero matters most of all."
-    elif len(chart["bars"]) > len(tally):
-        message = "There are more bars than categories in the test split."
-    else:
-        message = "The heights are not the accuracies: right answers over all cases of a category."
-    expected = {category: round(right / total, 3) for category, (right, total) in tally.items()}
-    _fail_chart(final, message, expected, [round(bar["height"], 3) for bar in chart["bars"]])
+    if not reading.heights_match(chart, tally):
+        expected = {category: round(right / total, 3) for category, (right, total) in tally.items()}
+        _fail_chart(final, _why_heights_differ(chart, plan, split), expected, heights)
+    if any(OFF_SCALE in bar["notes"] for bar in chart["bars"]):
+        message = "Your y axis hides how high the bars are. Give it the same scale, from 0 up."
+        final.fail(message, "an axis that fits", got=f"bars of {heights}", part="chart")
 
 
-def _bars_by_name(chart: Chart, tally: reading.Tally) -> Iterator[tuple[str, int | None]]:
-    return ((category, reading.named_bar(chart, category)) for category in tally)
+def _why_heights_differ(chart: Chart, plan: Scenario, split: str) -> str:
+    tally, valid = plan.tally(split), plan.tally(split, ("right", "wrong"))
+    heights = sorted(bar["height"] for bar in chart["bars"])
+    if len(heights) < len(tally):
+        return "A category has no bar. One with an accuracy of zero matters most of all."
+    if len(heights) > len(tally):
+        return "There are more bars than categories in the test split."
+    if reading.heights_match(chart, valid):
+        return "Your bars show validity; they must show accuracy."
+    if reading.heights_match(chart, {key: (tally[key][0], valid[key][0] or 1) for key in tally}):
+        return "Your bars show accuracy when valid; accuracy counts every case."
+    if any(heights == sorted(counts) for counts in zip(*tally.values(), strict=True)):
+        return "Your bars show a number of cases; they must show the share that is right."
+    return "The heights are not the measured accuracies: right answers over all of a category."
 
 
 @EXERCISE.rule("names")
-def names_on_x_axis(final: Subject, plan: Scenario = MIRRORED, name: str = NAME) -> None:
+def names_on_x_axis(final: Subject, plan: Scenario = PLAN, name: str = NAME) -> None:
     """Each category's name stands on the x axis, under its own bar."""
-    chart, tally = chart_of(final, plan, name), plan.tally("test")
+    chart, split = chart_of(final, plan, name)
+    tally = plan.tally(split)
     heights, names = reading.accuracies(chart), [bar["name"] for bar in chart["bars"]]
-    for category, position in _bars_by_name(chart, tally):
-        if position is None:
+    for category in tally:
+        if (position := reading.named_bar(chart, category)) is None:
             _fail_chart(final, "A category's name is missing from the x axis.", list(tally), names)
         elif reading.heights_match(chart, tally) and not reading.close(
             heights[position], *tally[category]
@@ -159,12 +178,13 @@ def names_on_x_axis(final: Subject, plan: Scenario = MIRRORED, name: str = NAME)
 
 
 @EXERCISE.rule("counts")
-def count_at_each_bar(final: Subject, plan: Scenario = MIRRORED, name: str = NAME) -> None:
+def count_at_each_bar(final: Subject, plan: Scenario = PLAN, name: str = NAME) -> None:
     """Each bar shows its number of cases, such as `n=2` or `0/2`, also a bar of height zero."""
-    chart, tally = chart_of(final, plan, name), plan.tally("test")
+    chart, split = chart_of(final, plan, name)
+    tally = plan.tally(split)
     heights = reading.accuracies(chart)
-    for category, position in _bars_by_name(chart, tally):
-        right, total = tally[category]
+    for category, (right, total) in tally.items():
+        position = reading.named_bar(chart, category)
         # Missing or misplaced names are another rule's concern, so height may identify a bar.
         candidates = [
             bar
@@ -173,7 +193,11 @@ def count_at_each_bar(final: Subject, plan: Scenario = MIRRORED, name: str = NAM
         ]
         if not any(reading.states_count(bar, total) for bar in candidates):
             message = "A bar does not show how many cases its category has."
-            if right == 0:
+            if all(reading.states_count(bar, len(plan.of(split))) for bar in chart["bars"]):
+                message += " You give the size of the whole split."
+            elif any(reading.states_count(bar, right) for bar in candidates):
+                message += " Count all its cases, not only the right answers."
+            elif right == 0:
                 message += " An empty bar needs its count too, or it looks like missing data."
             expected = {key: f"n={counts[1]}" for key, counts in tally.items()}
             _fail_chart(final, message, expected, [(b["name"], b["notes"]) for b in chart["bars"]])
@@ -182,7 +206,16 @@ def count_at_each_bar(final: Subject, plan: Scenario = MIRRORED, name: str = NAM
 @EXERCISE.rule("title")
 def variant_in_title(final: Subject, plan: Scenario = PLAN, name: str = NAME) -> None:
     """The title (or the suptitle) holds the selected variant's name."""
-    titles = chart_of(final, plan, name)["titles"]
-    if not any(name.casefold() in title.casefold() for title in titles):
+    evaluate(final, plan, name)
+    charts = final.last.charts
+    # A chart without bars is another rule's concern.
+    titles = [t for chart in [c for c in charts if c["bars"]] or charts for t in chart["titles"]]
+    if any(name.casefold() in title.casefold() for title in titles):
+        return
+    if any(name in title for chart in charts for title in chart["titles"]):
+        message = "The title landed on an empty figure. Set it before `plt.show()`."
+    elif any("{" in title for title in titles):
+        message = "The title holds braces instead of the name. An f-string starts with `f`."
+    else:
         message = "The title does not name the variant. Build it from `selected`."
-        _fail_chart(final, message, f"a title with {name}", titles)
+    _fail_chart(final, message, f"a title with {name}", titles)

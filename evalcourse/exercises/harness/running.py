@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from evalcourse.checks.model import Exercise
-from evalcourse.checks.plain import preview, same
-from evalcourse.checks.subject import Subject, pick
+from evalcourse.checks.plain import preview
+from evalcourse.checks.subject import MISSING, Subject, pick
 from evalcourse.exercises.harness.samples import Planned, Scenario, Spy, edited, reply, scenario
 from evalcourse.given import (
     LABELS,
@@ -30,13 +30,17 @@ MALFORMED = scenario(
     ("dev", "long", "json"),
     ("test", "short", "schema"),
 )
+# Without a wrong label, so that counting one as a failure is not charged under other rules too.
+FLAWLESS = scenario(("dev", "short", "right"), ("test", "short", "right"), ("dev", "long", "right"))
 CRASHING = scenario(
     ("dev", "short", "model"),
     ("dev", "long", "right"),
     ("dev", "short", "model"),
+    ("dev", "long", "right"),
     ("test", "short", "right"),
 )
 FAILURE_KINDS = ("model", "json", "schema")
+UNUSABLE: Sequence[Any] = (None, "", {"label": "vraag"}, f"```\n{reply('vraag')}\n```")
 
 
 def chatty_predictor(text: str) -> str:
@@ -78,8 +82,8 @@ def with_answer(base: Scenario, answer: Any, outcome: str) -> Scenario:
     return Scenario([Planned(e.case, answer, outcome) if e is first else e for e in base.planned])
 
 
-def report_of(run: Subject, plan: Scenario, split: str = "dev", given: str = "a valid run") -> Any:
-    return run(plan.cases, plan.predictor(), split, given=given)
+def report_of(run: Subject, plan: Scenario, split: str = "dev") -> Any:
+    return run(plan.cases, plan.predictor(), split, given=f"a valid run of the {split} split")
 
 
 def column(report: Any, key: str) -> list[Any] | None:
@@ -96,22 +100,43 @@ def expect_failures(run: Subject, report: Any, outcomes: list[str], message: str
     run.expect(failures, expected, message, part="failures")
 
 
-def expect_kept(run: Subject, plan: Scenario, split: str) -> None:
-    report = report_of(run, plan, split, "a run in which some cases fail")
-    outcomes = plan.outcomes(split)
-    message = (
-        "A failed case must keep its row, with both flags False. Dropping it makes the predictor "
-        "look better than it is."
-    )
-    valid = [outcome in ("right", "wrong") for outcome in outcomes]
-    run.expect(column(report, "valid"), valid, message, part="valid flags")
-    correct = [outcome == "right" for outcome in outcomes]
-    run.expect(column(report, "correct"), correct, message, part="correct flags")
+def expect_kept(run: Subject, report: Any, outcomes: list[str]) -> None:
+    """In any order, which is another rule's concern."""
+    flags = list(zip(column(report, "valid") or [], column(report, "correct") or [], strict=True))
+    expected = [(outcome in ("right", "wrong"), outcome == "right") for outcome in outcomes]
+    if len(flags) < len(expected):
+        message = (
+            "A failed case must keep its row. Dropping it makes the predictor look better than "
+            "it is."
+        )
+    else:
+        message = "Each failed case has one row, with both flags False. Other rows do not change."
+    if sorted(map(repr, flags)) != sorted(map(repr, expected)):
+        run.expect(flags, expected, message, part="flags (valid, correct)")
 
 
-def refused_before_predicting(run: Subject, cases: Any, split: Any, given: str) -> None:
+def _why_counts_differ(got: Any, expected: dict[str, int], outcomes: list[str]) -> str:
+    if not isinstance(got, dict) or got.keys() != expected.keys():
+        return "`failures` must hold exactly the three counts, also zeros."
+    if not all(type(count) is int for count in got.values()):
+        return "Each entry of `failures` is a whole number."
+    surplus = sum(got.values()) - sum(expected.values())
+    if surplus == 0:
+        return "A failure is counted under the wrong kind. Take the kind from the score's `error`."
+    if surplus == outcomes.count("wrong"):
+        return "You count a wrong label as a failure. It only lowers the accuracy."
+    if got == {kind: min(count, 1) for kind, count in expected.items()}:
+        return "A count stops at 1. Add 1 for every failure."
+    if surplus > 0:
+        return "The counts are too high. Start at 0 in every call, and count each failure once."
+    return "The counts are too low. Every invalid reply adds 1 to its kind."
+
+
+def refused_before_predicting(
+    run: Subject, cases: Any, split: Any, given: str, tip: str = ""
+) -> None:
     spy = Spy()
-    run.refuses(cases, spy, split, given=given)
+    run.refuses(cases, spy, split, given=given, tip=tip)
     if spy.calls:
         message = f"Your function refused {given}, but only after it had called the predictor."
         run.fail(message, "ValueError before any prediction")
@@ -124,16 +149,24 @@ def one_call_per_case(run: Subject, plan: Scenario = CLEAN) -> None:
     twins = Scenario([Planned(e.case | {"input": " Hoe? "}, e.answer, "") for e in plan.planned])
     for variant, split in ((plan, "dev"), (plan, "test"), (twins, "dev")):
         spy = variant.predictor()
-        run(variant.cases, spy, split, given="a valid run")
+        run(variant.cases, spy, split, given=f"a valid run of the {split} split")
         expected = [(entry.case["input"],) for entry in variant.of(split)]
+        others = [(e.case["input"],) for e in variant.planned if e.case["split"] != split]
         if any(len(call) != 1 or not isinstance(call[0], str) for call in spy.calls):
-            message = "Call `predictor(text)`. Anything more could hand it the expected label."
+            message = (
+                "Call `predictor(text)`, with no keyword and nothing else: anything more could "
+                "hand it the expected label."
+            )
+        elif any(call in others and call not in expected for call in spy.calls):
+            message = "The predictor saw a case of another split. Filter before you predict."
         elif len(spy.calls) > len(expected):
-            message = "There were too many calls: make one for each case of this split only."
+            message = "There were too many calls: make one for each case, and keep its reply."
         elif len(spy.calls) < len(expected):
             message = "There were too few calls: every case of the split gets its own."
+        elif sorted(spy.calls) == sorted(expected):
+            message = "The calls must come in the order of the cases."
         else:
-            message = "The texts must arrive unchanged, in the order of the cases."
+            message = "The predictor must get each case's `input`, unchanged."
         run.expect(spy.calls, expected, message, part="calls")
 
 
@@ -157,14 +190,22 @@ def one_row_per_case(run: Subject, plan: Scenario = CLEAN) -> None:
         report = report_of(run, plan, split)
         cases, outcomes = [entry.case for entry in plan.of(split)], plan.outcomes(split)
         for key, expected, message in (
-            ("id", [case["id"] for case in cases], "Give each case of the split one row."),
-            ("group", [case["category"] for case in cases], "A row's group is the category."),
+            (
+                "id",
+                [case["id"] for case in cases],
+                "The rows' ids must be the cases' own, in order.",
+            ),
+            (
+                "group",
+                [case["category"] for case in cases],
+                "A row's group is its case's `category`.",
+            ),
             ("valid", [True] * len(cases), "A well-formed reply is valid, right or wrong."),
             ("correct", [o == "right" for o in outcomes], "Take `correct` from the score."),
         ):
             run.expect(column(report, key), expected, message, part=f"{key} values")
         for row in report["rows"]:
-            message = "A row has exactly four keys; the error is counted in `failures`."
+            message = "A row has exactly four keys: `id`, `group`, `valid` and `correct`."
             run.expect(set(row), {"id", "group", "valid", "correct"}, message, part="row's keys")
 
 
@@ -175,9 +216,14 @@ def summary_of_rows(run: Subject, plans: Sequence[Scenario] = (CLEAN, MALFORMED)
         report = report_of(run, plan)
         outcomes = plan.outcomes("dev")
         overall = pick(report, "summary", "overall")
+        if overall is MISSING:
+            message = "`summary` must be the whole result of `summarize_eval`."
+            got = preview(pick(report, "summary"))
+            run.fail(message, "a dict with overall and groups", got=got, part="summary")
         message = "The summary must count every case of the split, also those that failed."
         run.expect(pick(overall, "n"), len(outcomes), message, part="overall n")
         accuracy = outcomes.count("right") / len(outcomes)
+        message = "The accuracy is not the share of this split's cases that were answered rightly."
         run.expect(pick(overall, "accuracy"), accuracy, message, part="accuracy")
         try:
             expected = summarize_eval(pick(report, "rows"))
@@ -194,23 +240,27 @@ def three_counts(run: Subject, plans: Sequence[Scenario] = (CLEAN, MALFORMED)) -
     for plan in plans:
         failures = pick(report_of(run, plan), "failures")
         expected = {kind: plan.outcomes("dev").count(kind) for kind in FAILURE_KINDS}
-        complete = isinstance(failures, dict) and failures.keys() == expected.keys()
-        message = "The counts are off." if complete else "Give exactly three counts, also zeros."
+        message = _why_counts_differ(failures, expected, plan.outcomes("dev"))
         run.expect(failures, expected, message, part="failures")
 
 
 @EXERCISE.rule("failures")
 def reply_goes_to_scorer(
-    run: Subject, base: Scenario = CLEAN, answers: Sequence[Any] = (None, "", {"label": "vraag"})
+    run: Subject, base: Scenario = FLAWLESS, answers: Sequence[Any] = UNUSABLE
 ) -> None:
     """Whatever the predictor returns, even `None`, goes to `score_response` as it is. An invalid
     reply keeps its row."""
     for answer in answers:
         plan = with_answer(base, answer, "json")
-        report = report_of(run, plan, given="a predictor that returns no usable text")
-        message = "A predictor that returns something did not raise: let the scorer judge it as is."
+        as_it_is = "Give the scorer the reply as it is, and let it judge."
+        given = "a predictor that returns no usable text"
+        report = run(plan.cases, plan.predictor(), "dev", given=given, tip=as_it_is)
+        if pick(report, "failures", "model") == 1:
+            message = f"A predictor that returns something did not raise. {as_it_is}"
+        else:
+            message = f"A reply that is no usable text is one `json` failure. {as_it_is}"
         expect_failures(run, report, plan.outcomes("dev"), message)
-        expect_kept(run, plan, "dev")
+        expect_kept(run, report, plan.outcomes("dev"))
 
 
 @EXERCISE.rule("model_failures")
@@ -218,15 +268,25 @@ def predictor_raises(run: Subject, plan: Scenario = CRASHING) -> None:
     """An `Exception` from the predictor counts as a `model` failure. The case keeps its row, with
     both flags `False`, it is not tried again, and the run goes on."""
     for variant in (plan, with_answer(plan, ValueError("bad request"), "model")):
-        spy = variant.predictor()
-        if run.observe(variant.cases, spy, "dev").raised:
-            run.fail("An exception from the predictor ended your run.", "a report")
+        spy, outcomes = variant.predictor(), variant.outcomes("dev")
+        crashing = [entry for entry in variant.of("dev") if entry.outcome == "model"]
+        seen = run.observe(variant.cases, spy, "dev")
+        if seen.raised:
+            kind = seen.raised.builtin_kinds[0]
+            if any(type(entry.answer).__name__ == kind for entry in crashing):
+                message = "An exception from the predictor ended your run. Catch every `Exception`."
+            else:
+                message = f"After the predictor raised, your own code stopped with {kind}."
+            run.fail(message, "a report")
+        if len(spy.calls) < len(outcomes):
+            message = "Your run stopped at a case that failed. It must go on with the next."
+            run.fail(message, "one call per case", got=preview(spy.calls), part="calls")
+        if any(spy.calls.count((entry.case["input"],)) > 1 for entry in crashing):
+            message = "A failed case was tried again."
+            run.fail(message, "one call per case", got=preview(spy.calls), part="calls")
         message = "Each exception from the predictor is one `model` failure, and nothing else."
-        expect_failures(run, run.last.value, variant.outcomes("dev"), message)
-        crashing = [(e.case["input"],) for e in variant.of("dev") if e.outcome == "model"]
-        if any(spy.calls.count(call) > 1 for call in crashing):
-            run.fail("A failed case was tried again.", "one call per case", got=preview(spy.calls))
-        expect_kept(run, variant, "dev")
+        expect_failures(run, seen.value, outcomes, message)
+        expect_kept(run, seen.value, outcomes)
 
 
 @EXERCISE.rule("pass_through")
@@ -235,7 +295,10 @@ def interrupt_passes(run: Subject, base: Scenario = CLEAN, kind: type = Keyboard
     plan = with_answer(base, kind("raised by the check"), "model")
     raised = run.observe(plan.cases, plan.predictor(), "dev").raised
     if raised is None or kind.__name__ not in raised.builtin_kinds:
-        message = "An interrupt did not pass through. A bare `except:` or `BaseException` stops it."
+        message = (
+            "An interrupt did not pass through. Catch only `Exception`: a bare `except:` also "
+            "catches the stop button."
+        )
         run.fail(message, kind.__name__)
 
 
@@ -266,7 +329,7 @@ def cases_validated_first(run: Subject, plan: Scenario = CLEAN) -> None:
         (edited(cases, last_test, expected="klacht"), "a bad case in another split"),
         (edited(cases, last_test, source=cases[last_dev]["source"]), "a source that leaks"),
     ):
-        refused_before_predicting(run, faulty, "dev", given)
+        refused_before_predicting(run, faulty, "dev", given, "Validate all the cases first.")
 
 
 @EXERCISE.rule("checks_arguments")
@@ -277,7 +340,8 @@ def dev_or_test(
     report_of(run, plan, "dev")
     report_of(run, plan, "test")
     for split in splits:
-        given = "the examples split" if same(split, "examples") else "an unknown split"
+        given = "an unknown split" if isinstance(split, str) else "a split that is not a string"
+        given = "the examples split" if split == "examples" else given
         refused_before_predicting(run, plan.cases, split, given)
 
 

@@ -1,6 +1,7 @@
 """Plain examples for the visible checks."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -89,16 +90,18 @@ class Scenario:
     def outcomes(self, split: str) -> list[str]:
         return [entry.outcome for entry in self.of(split)]
 
-    def tally(self, split: str) -> dict[str, tuple[int, int]]:
-        """Per category: how many are planned to be right, and how many there are."""
+    def tally(self, split: str, counted: Sequence[str] = ("right",)) -> dict[str, tuple[int, int]]:
+        """Per category: how many have a `counted` outcome, and how many there are."""
         outcomes: dict[str, list[str]] = {}
         for entry in self.of(split):
             outcomes.setdefault(entry.case["category"], []).append(entry.outcome)
-        return {name: (found.count("right"), len(found)) for name, found in outcomes.items()}
+        return {
+            name: (sum(map(found.count, counted)), len(found)) for name, found in outcomes.items()
+        }
 
 
 def scenario(*plan: tuple[str, str, str]) -> Scenario:
-    """One case for each (split, category, outcome), after one for the examples split."""
+    """One case for each (split, category, outcome), after an example. The ids are not in order."""
     answers = {
         "right": reply("vraag"),
         "wrong": reply("storing"),
@@ -109,7 +112,7 @@ def scenario(*plan: tuple[str, str, str]) -> Scenario:
     return Scenario(
         [
             Planned(
-                make_case(f"c{n}", f"mail-{n}", split, category, f"Vraag {n}?", "vraag"),
+                make_case(f"c{n * 7 % 20}", f"mail-{n}", split, category, f"Vraag {n}?", "vraag"),
                 answers[outcome],
                 outcome,
             )

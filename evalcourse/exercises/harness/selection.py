@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from evalcourse.checks.model import Exercise
+from evalcourse.checks.plain import preview
 from evalcourse.checks.subject import Subject
 from evalcourse.exercises.harness.samples import edited, without
 from evalcourse.given import keyword_predictor, load_cases, negation_predictor, summarize_eval
@@ -47,71 +48,127 @@ def report(marks: str, prefix: str = "c") -> Report:
     return {"split": "dev", "rows": rows, "failures": failures, "summary": summarize_eval(rows)}
 
 
+def choose(
+    select: Subject, reports: dict[str, Report], given: str = "comparable dev reports"
+) -> str:
+    chosen = select(reports, given=given)
+    if not isinstance(chosen, str) or chosen not in reports:
+        select.fail("Return a name from `reports`.", "one of the names", got=preview(chosen))
+    return chosen
+
+
 def expect_winner(select: Subject, names: Names, best: Report, other: Report, message: str) -> None:
-    """`best` must win under the first and under the last name, and in either position."""
-    for winner, loser in ((names[0], names[-1]), (names[-1], names[0])):
-        for reports in ({winner: best, loser: other}, {loser: other, winner: best}):
-            chosen = select(reports, given="comparable dev reports")
-            is_name = isinstance(chosen, str) and chosen in reports
-            select.expect(chosen, winner, message if is_name else "Return a name from `reports`.")
+    """`best` must win although it has the last name, in either position."""
+    winner, loser = names[-1], names[0]
+    for reports in ({loser: other, winner: best}, {winner: best, loser: other}):
+        select.expect(choose(select, reports), winner, message)
+
+
+def expect_decisive(select: Subject, names: Names, best: Report, other: Report, score: str) -> None:
+    """`best` differs in `score`, and must win under either name and in either position."""
+    first, last = names[0], names[-1]
+    fields = [
+        ({winner: best, loser: other} if leads else {loser: other, winner: best}, winner)
+        for winner, loser in ((first, last), (last, first))
+        for leads in (True, False)
+    ]
+    lost = [(reports, winner) for reports, winner in fields if choose(select, reports) != winner]
+    if lost:
+        if len(lost) == len(fields):
+            message = f"Your ranking prefers the lower {score}; the higher one must win."
+        else:
+            message = f"Your choice ignores a difference in {score}; the higher one must win."
+        select.expect(choose(select, lost[0][0]), lost[0][1], message)
+
+
+def accepts_sound_reports(select: Subject, names: Names) -> None:
+    """Goes before refusals, since refusing everything is no way to obey a rule."""
+    select({names[0]: report("+++"), names[1]: report("+-x")}, given="comparable dev reports")
 
 
 def refuses_report(select: Subject, names: Names, faulty: Any, given: str, tip: str = "") -> None:
-    """Beside a sound report that would win and one that would lose, before it and after it."""
-    for sound in (report("+++"), report("xxx")):
-        select({names[0]: sound, names[1]: report("+-x")}, given="comparable dev reports")
-        select.refuses({names[0]: sound, names[1]: faulty}, given=given, tip=tip)
-        select.refuses({names[0]: faulty, names[1]: sound}, given=given, tip=tip)
+    """After a sound report that would win, and before one that would lose."""
+    behind = {names[0]: report("+++"), names[1]: faulty}
+    ahead = {names[0]: faulty, names[1]: report("xxx")}
+    select.observe(ahead)
+    skipped = "One bad report refuses the whole call: do not just leave it out."
+    select.expect_refusal(given=given, tip=skipped if select.last.value == names[1] else tip)
+    select.refuses(behind, given=given, tip="Check every report, not only the first or the best.")
+
+
+def close_race(select: Subject, names: Names, size: int) -> None:
+    ahead, behind = report("++".ljust(size, "x")), report("+".ljust(size, "-"))
+    message = "A lead of one case in many is still a lead: do not round or weigh the scores."
+    select.expect(choose(select, {names[0]: behind, names[-1]: ahead}), names[-1], message)
 
 
 @EXERCISE.rule("accuracy")
 def highest_accuracy(select: Subject, names: Names = NAMES) -> None:
     """Return the name of the report with the highest overall accuracy (not macro accuracy)."""
+    expect_decisive(select, names, report("++-"), report("+--"), "accuracy")
     for best, other, message in (
-        ("++-", "+--", "The report with the higher accuracy must win."),
         (
             "+++ -",
             "+-- +",
             "Your ranking uses macro accuracy; the policy asks for overall accuracy.",
         ),
         ("++-", "+xx", "Your ranking uses accuracy when valid; the policy counts every case."),
-        ("++x", "+--", "Your ranking puts validity first; it only breaks a tie in accuracy."),
+        ("++x", "+--", "Your ranking lets validity outweigh accuracy; it only breaks a tie."),
     ):
         expect_winner(select, names, report(best), report(other), message)
+    close_race(select, names, 150)
 
 
 @EXERCISE.rule("validity_tie")
 def then_validity(select: Subject, names: Names = NAMES, marks: Names = ("+-", "+x")) -> None:
     """If accuracies are equal, the highest overall validity wins."""
-    message = "Between equal accuracies, the higher validity must win."
-    expect_winner(select, names, report(marks[0]), report(marks[1]), message)
+    expect_decisive(select, names, report(marks[0]), report(marks[1]), "validity")
+    # Ranking by macro accuracy in the first place is the first rule's concern.
+    if choose(select, {names[0]: report("+++ -"), names[-1]: report("+-- +")}) == names[0]:
+        message = "Your ranking lets macro accuracy break a tie; the policy asks for validity."
+        expect_winner(select, names, report("+-- -"), report("-xx +"), message)
 
 
 @EXERCISE.rule("name_tie")
 def then_name(select: Subject, names: Names = NAMES, marks: str = "+-") -> None:
     """If validities are equal too, the first name in alphabetical order wins. (The checks use
     lower-case names only.)"""
-    message = "In a full tie the first name in the alphabet wins, wherever it stands in the dict."
-    for order in (names, names[::-1], [*names[1:], names[0]], names[1:]):
-        chosen = select({name: report(marks) for name in order}, given="reports that tie")
-        select.expect(chosen, min(order), message)
+    orders = [names, names[::-1], [*names[1:], names[0]], [f"{names[0]}-b", f"{names[0]}-a"]]
+    fields = [{name: report(marks) for name in order} for order in orders]
+    chosen = [choose(select, reports, "reports that tie") for reports in fields]
+    if chosen == [max(order) for order in orders]:
+        message = "In a full tie you choose the last name in the alphabet; the first must win."
+    elif chosen in ([order[0] for order in orders], [order[-1] for order in orders]):
+        message = "In a full tie you follow the order of the dict; the alphabet must decide."
+    else:
+        message = "In a full tie the first name in the alphabet wins. Compare whole names."
+    for reports, name in zip(fields, chosen, strict=True):
+        if name != min(reports):
+            select.expect(choose(select, reports), min(reports), message)
 
 
 @EXERCISE.rule("recomputes")
 def ignores_summary(select: Subject, names: Names = NAMES) -> None:
     """Scores are recomputed from `rows`. A report's `summary` may be absent, stale or edited, and
     is ignored, as is every key besides `split` and `rows`."""
-    good, poor = report("++-"), report("+--")
-    forged = [good | {"summary": poor["summary"]}, poor | {"summary": good["summary"]}]
-    bare = [{"split": "dev", "rows": each["rows"]} for each in (good, poor)]
+    first, second = names[:2]
     # Against the choice on honest reports, so that a slip in the ranking is not charged again.
-    for first, second in (names[:2], names[1::-1]):
-        honest = select({first: good, second: poor}, given="comparable dev reports")
-        for pair, given in ((forged, "an edited summary"), (bare, "a report without a summary")):
-            chosen = select({first: pair[0], second: pair[1]}, given=given)
-            message = "Your choice depends on `summary`, which anyone can edit. Use the rows."
-            select.expect(chosen, honest, message)
-    if honest == select({names[0]: good, names[1]: poor}):
+    honest_choices = []
+    for one, other in (("+++", "+--"), ("+--", "+++"), ("+x", "+-")):
+        honest = {first: report(one), second: report(other)}
+        honest_choices.append(choose(select, honest))
+        for key in ("summary", "failures"):
+            forged = {
+                first: honest[first] | {key: honest[second][key]},
+                second: honest[second] | {key: honest[first][key]},
+            }
+            message = f"Your choice depends on `{key}`, which anyone can edit. Use the rows."
+            chosen = select(forged, given=f"reports with an edited `{key}`", tip="Just ignore it.")
+            select.expect(chosen, honest_choices[-1], message)
+    bare = {name: {"split": "dev", "rows": each["rows"]} for name, each in honest.items()}
+    chosen = select(bare, given="reports with only `split` and `rows`")
+    select.expect(chosen, honest_choices[-1], "Your choice depends on more than the rows.")
+    if len(set(honest_choices)) == 1:
         select.fail("Your choice does not depend on the rows.", "a choice that follows the rows")
 
 
@@ -120,14 +177,15 @@ def dict_of_reports(select: Subject, names: Names = NAMES) -> None:
     """`reports` must be a dict of 1 to 8 reports, under names that are non-empty strings."""
     one = report("+-")
     select({names[0]: one}, given="a single report")
-    select({f"{names[0]}{n}": one for n in range(8)}, given="exactly 8 reports")
+    eight = {f"{names[0]}{n}": one if n else report("++") for n in range(8)}
+    select(eight, given="exactly 8 reports")
     for faulty, given in (
         ({}, "an empty dict"),
-        ({f"{names[0]}{n}": one for n in range(9)}, "more than 8 reports"),
+        (eight | {names[1]: one}, "more than 8 reports"),
         ([one], "a list in place of the dict"),
         (None, "None in place of the dict"),
-        ({names[0]: one, "": one}, "an empty name"),
-        ({names[0]: one, 7: one}, "a name that is not a string"),
+        ({names[0]: report("++"), "": one}, "an empty name"),
+        ({names[0]: report("++"), 7: one}, "a name that is not a string"),
     ):
         select.refuses(faulty, given=given)
 
@@ -135,6 +193,7 @@ def dict_of_reports(select: Subject, names: Names = NAMES) -> None:
 @EXERCISE.rule("dev_only")
 def dev_reports_only(select: Subject, names: Names = NAMES, split: Any = "examples") -> None:
     """Every report must be a dict whose `split` is `dev`. A test report is refused."""
+    accepts_sound_reports(select, names)
     sound = report("+-x")
     tip = "Choosing on test would spend the test set."
     refuses_report(select, names, sound | {"split": "test"}, "a test report", tip)
@@ -147,6 +206,7 @@ def dev_reports_only(select: Subject, names: Names = NAMES, split: Any = "exampl
 @EXERCISE.rule("sound_rows")
 def well_formed_rows(select: Subject, names: Names = NAMES, at: int = 1) -> None:
     """Every report must have `rows` that `summarize_eval` accepts."""
+    accepts_sound_reports(select, names)
     sound = report("+-x")
     rows = sound["rows"]
     refuses_report(select, names, {"split": "dev"}, "a report without rows")
@@ -157,18 +217,24 @@ def well_formed_rows(select: Subject, names: Names = NAMES, at: int = 1) -> None
         (edited(rows, at, valid=1), "a flag that is not a boolean"),
         ([*rows, rows[at]], "a repeated row"),
     ):
-        refuses_report(select, names, sound | {"rows": faulty}, given)
+        refuses_report(
+            select, names, sound | {"rows": faulty}, given, "Let `summarize_eval` judge."
+        )
 
 
 @EXERCISE.rule("same_cases")
 def same_case_ids(select: Subject, names: Names = NAMES, prefix: str = "k") -> None:
     """All reports must cover the same set of case ids, in any order."""
-    tip = "Scores on different cases cannot be compared."
-    refuses_report(select, names, report("+-x", prefix), "reports on different cases", tip)
-    refuses_report(select, names, report("+-"), "a report that lacks a case", tip)
-    refuses_report(select, names, report("+-x+"), "a report with an extra case", tip)
-    sound = report("+-x")
-    three = {names[0]: sound, names[1]: sound, names[2]: report("+-x", prefix)}
-    select.refuses(three, given="a third report on different cases", tip=tip)
+    sound, best = report("+-x"), report("+++")
     backwards = sound | {"rows": sound["rows"][::-1]}
-    select({names[0]: sound, names[1]: backwards}, given="the same cases in another order")
+    select({names[0]: best, names[1]: backwards}, given="the same cases in another order")
+    select({names[0]: best, names[1]: report("+ -x")}, given="the same ids in other groups")
+    tip = "Scores on different cases cannot be compared."
+    for faulty, given in (
+        (report("+-x", prefix), "reports on different cases"),
+        (report("+-"), "a report that lacks a case"),
+        (report("+-x+"), "a report with an extra case"),
+    ):
+        select.refuses({names[0]: best, names[1]: faulty}, given=given, tip=tip)
+    three = {names[0]: best, names[1]: sound, names[2]: report("+-x", prefix)}
+    select.refuses(three, given="a third report on different cases", tip=tip)
