@@ -1,13 +1,15 @@
 """One learner's notebook at work: its cells, and a new room whenever the last one had to end."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from autograder.outputs import Output
 from autograder.rooms import _limits
+from autograder.rooms._boundary import Function
 from autograder.rooms._replies import CellReply, error_output, read_cell, read_observation
 from autograder.rooms._room import Building, Room
 from autograder.rooms._watch import Cause, Stopped
@@ -25,6 +27,7 @@ _EVENTS = {
 }
 _SLOW_SECONDS = 0.3
 _MOST_NOTES = 10
+_MOST_FATAL = 8
 
 
 def is_run(cell: Cell) -> bool:
@@ -38,7 +41,7 @@ class _Step:
 
     position: int
     cell: Cell
-    statements: int | None = None  # how many are safe to run, once the cell has ended a room
+    fatal: list[int] = field(default_factory=list)  # its statements that have ended a room
     repeated: bool = True  # whether a later room runs it too
 
     @property
@@ -58,7 +61,9 @@ class Attempt:
         self.notes: list[str] = []
         self.stops: list[Cause] = []  # of calls
         self.fault = ""
-        self._building, self._earlier_steps = building, steps
+        self._building = building
+        self._earlier_steps = self._steps_in_force = steps
+        self._call_backs: dict[str, Function] = {}
         self._cells: list[Cell] = notebook["cells"]
         self._steps = [
             _Step(position, cell)
@@ -89,14 +94,33 @@ class Attempt:
             self.close()
 
     def call(self, call: Call) -> Observation:
-        args = (call.function, call.args, call.kwargs, dict(call.steps), call.again)
-        read = partial(read_observation, last_line=self._last_line)
+        read = partial(read_observation, args=call.args, last_line=self._last_line)
         try:
-            return self.ask("observe", args, call.seconds, lambda room, reply: read(reply))
+            with self.lending(call.steps) as steps:
+                args = (call.function, call.args, call.kwargs, steps, call.again)
+                return self.ask("observe", args, call.seconds, lambda room, reply: read(reply))
         except Stopped as stopped:
             if stopped.cause is Cause.TIME:
                 return Observation(timed_out=True)
             return Observation(ended_process=stopped.cause.value)
+
+    @contextmanager
+    def lending(self, steps: Steps) -> Iterator[Steps]:
+        """Call-backs that work only meanwhile: a step may be an answer that is graded later."""
+        before, self._steps_in_force = self._steps_in_force, {**self._earlier_steps, **steps}
+        try:
+            yield {name: self._call_back(name) for name in steps}
+        finally:
+            self._steps_in_force = before
+
+    def _call_back(self, name: str) -> Function:
+        def step(*args: Any, **kwargs: Any) -> Any:
+            if name not in self._steps_in_force:
+                raise NameError(f"{name} is not available in this check")
+            return self._steps_in_force[name](*args, **kwargs)
+
+        step.__name__ = name
+        return self._call_backs.setdefault(name, step)
 
     def ask(
         self, request: str, args: tuple[Any, ...], seconds: float, read: Callable[[Room, Any], T]
@@ -146,55 +170,67 @@ class Attempt:
             self._done += 1
             if step.repeated and (self._seconds < _limits.NOTEBOOK_SECONDS or step.is_essential):
                 try:
-                    self._run(self._room, step, 2 * _limits.ANSWER_CELL_SECONDS, count=0)
+                    self._run(self._room, step, self._replay_limit(step), count=0)
                 except Stopped as stopped:
                     self._note(f"{step.label} {stopped.cause.value} when it was run again.")
-                    step.repeated = False
 
     def _run_first_time(self, step: _Step, count: int) -> None:
-        room = self._ready_room()
-        self._done += 1
-        started = self._seconds
-        step.cell["execution_count"] = count
-        try:
-            reply = self._run(room, step, self._limit_for(step), count)
-        except Stopped as stopped:
-            self._lost += self._seconds - started
-            text = f"This cell {stopped.cause.value}, and was stopped."
-            step.cell["outputs"] = [error_output("Stopped", text, text)]
-            self._note(f"{step.label} {stopped.cause.value}; grading went on with the next cell.")
-        else:
-            step.cell["outputs"] = [out for out in reply.outputs if self._fits(step, out)]
+        outputs: list[Output] = []
+        stop: list[Output] = []
+        while step.repeated:
+            room = self._ready_room()
+            started = self._seconds
+            try:
+                reply = self._run(room, step, self._limit_for(step), count)
+            except Stopped as stopped:
+                self._lost += self._seconds - started
+                text = f"A statement in this cell {stopped.cause.value}, and was left out."
+                stop = [error_output("Stopped", text, text)]
+                self._note(
+                    f"{step.label} {stopped.cause.value}; grading went on without that part."
+                )
+                continue
+            self._done += 1
+            outputs = [output for output in reply.outputs if self._fits(step, output)]
             for event in filter(_EVENTS.__contains__, reply.events):
                 self._note(f"{step.label} {_EVENTS[event]}.")
             if self._seconds - started > _SLOW_SECONDS and not step.is_essential:
                 step.repeated = self._used_elsewhere(step, reply.bound)
+            break
+        step.cell["outputs"] = outputs + stop
         errors = [out for out in step.cell["outputs"] if out["output_type"] == "error"]
         if errors and step is self._steps[0] and grade_id(step.cell) == "setup":
             self.fault = f"The set-up cell failed: {errors[0]['ename']}: {errors[0]['evalue']}"
 
     def _run(self, room: Room, step: _Step, seconds: float, count: int) -> CellReply:
-        finished = 0
+        running = 0
 
-        def note_progress(statements: Any) -> None:
-            nonlocal finished
-            if type(statements) is int and statements > 0:
-                finished = statements
+        def note_progress(position: Any) -> None:
+            nonlocal running
+            running = position if type(position) is int and abs(position) < 2**31 else 0
 
         room.boundary.on_progress = note_progress
-        args = (step.cell["source"], step.statements)
+        args = (step.cell["source"], step.fatal)
         try:
             return room.ask("run_cell", args, seconds, partial(read_cell, count=count))
         except Stopped:
-            # What stands above the fatal statement, a `def` for instance, still counts.
-            step.statements, step.repeated = finished, finished > 0
+            # The rest of the cell, a `def` for instance, still counts.
+            step.repeated = running not in step.fatal and len(step.fatal) < _MOST_FATAL
+            step.fatal.append(running)
             raise
 
+    def _replay_limit(self, step: _Step) -> float:
+        return max(self._limit_for(step), 2 * _limits.ANSWER_CELL_SECONDS)
+
     def _limit_for(self, step: _Step) -> float:
+        if step.fatal and self._lost >= 1:
+            return _limits.LATER_CELL_SECONDS
+        if grade_id(step.cell) == "setup":
+            return _limits.SETUP_SECONDS
         if step.is_essential:
             return _limits.ANSWER_CELL_SECONDS
         # An import can be slow through no fault of the learner's, and the answer may need it.
-        if not self._lost or re.search(r"\bimport\b", step.cell["source"]):
+        if self._lost < 1 or re.search(r"\bimport\b", step.cell["source"]):
             return _limits.CELL_SECONDS
         hurried = self._lost > _limits.LOST_SECONDS / 2 and not is_locked(step.cell)
         return _limits.LAST_CALL_SECONDS if hurried else _limits.LATER_CELL_SECONDS

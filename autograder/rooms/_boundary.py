@@ -9,7 +9,9 @@ A side can call only what the other has handed it. The messages are
 
 import builtins
 import threading
+from collections import deque
 from collections.abc import Callable
+from itertools import count
 from json import JSONDecodeError
 from typing import Any
 
@@ -35,30 +37,36 @@ class Boundary:
         self.on_progress: Callable[[Any], None] = lambda value: None
         self._channel = channel
         self._codec = Codec(self._export, self._adopt)
-        self._own: dict[str | int, Function] = {**offered}  # type: ignore[dict-item]
+        self._own: dict[str | int, Function] = dict(offered.items())
         self._references: dict[int, list[Any]] = {}  # by id() of a function or a call-through
         self._call_throughs: dict[int, Function] = {}
-        self._own_errors: list[BaseException] = []
-        self._calls = self._nesting = 0
+        self._recent_errors: deque[tuple[int, BaseException]] = deque(maxlen=10)
+        self._numbers = count(1)
+        self._nesting = 0
         self._turn = threading.RLock()  # a learner's code may call a predictor from threads
 
     def call(self, handle: str | int, /, *args: Any, **kwargs: Any) -> Any:
+        value, error = self.request(handle, args, kwargs)
+        if error is not None:
+            raise error
+        return value
+
+    def request(
+        self, handle: str | int, args: tuple[Any, ...], kwargs: dict[str, Any]
+    ) -> tuple[Any, BaseException | None]:
+        """What the other side returned, and what it raised."""
         with self._turn:
             if self._nesting > _MAX_NESTING:
                 raise RecursionError("call-backs are nested too deeply")
-            self._calls += 1
-            number = self._calls
+            number = next(self._numbers)
             request = self._codec.encode(["call", number, handle, [*args], kwargs])
             self._nesting += 1
             try:
-                outcome, value = self._exchange(request, number)
+                return self._exchange(request, number)
             except (EOFError, Garbled) as error:
                 raise Broken from error
             finally:
                 self._nesting -= 1
-        if outcome == "raised":
-            raise value
-        return value
 
     def serve(self) -> None:
         """Answer calls until the other side hangs up."""
@@ -75,37 +83,34 @@ class Boundary:
             self._channel.send(self._codec.encode(["progress", value]))
 
     def pack_error(self, error: BaseException) -> list[Any]:
-        if (origin := getattr(error, "_origin", None)) is not None:
-            return ["yours", origin]
         kinds = [kind.__name__ for kind in type(error).__mro__ if kind in ERROR_KINDS.values()]
-        number = len(self._own_errors)
-        if number < _MAX_HANDLES:
-            self._own_errors.append(error)
+        number = next(self._numbers)
+        self._recent_errors.append((number, error))
         simple = all(type(part) in (str, int, float) for part in error.args)
         args = [*error.args] if simple else [_text_of(error)]
         args = [part[:10_000] if isinstance(part, str) else part for part in args[:10]]
-        return ["mine", number, type(error).__name__, kinds, args]
+        return [number, vars(error).get("_came_as"), type(error).__name__, kinds, args]
 
     def unpack_error(self, packed: Any) -> BaseException:
+        """An error that began on this side comes back as itself."""
         match packed:
-            case ["yours", int(number)] if 0 <= number < len(self._own_errors):
-                return self._own_errors[number]
-            case ["mine", int(number), str(name), list(kinds), list(args)]:
-                error = _rebuilt(name, kinds, args)
-                error.__dict__["_origin"] = number if number < _MAX_HANDLES else None
+            case [int(number), int() | None as came_as, str(name), list(kinds), list(args)]:
+                if (error := dict(self._recent_errors).get(came_as or 0)) is None:
+                    error = _rebuilt(name, kinds, args)
+                    vars(error)["_came_as"] = number
                 return error
         raise Garbled
 
-    def _exchange(self, request: bytes, number: int) -> tuple[str, Any]:
+    def _exchange(self, request: bytes, number: int) -> tuple[Any, BaseException | None]:
         self._channel.send(request)
         while True:
             match self._codec.decode(self._channel.receive()):
                 case ["call", int(theirs), str() | int() as handle, list(args), dict(kwargs)]:
                     self._channel.send(self._answer(theirs, handle, args, kwargs))
                 case ["returned", int(answered), value] if answered == number:
-                    return "returned", value
+                    return value, None
                 case ["raised", int(answered), packed] if answered == number:
-                    return "raised", self.unpack_error(packed)
+                    return None, self.unpack_error(packed)
                 case ["progress", value]:
                     self.on_progress(value)
                 case _:

@@ -1,11 +1,12 @@
 """The examiner's room: runs the test cells from source/ against a learner's room."""
 
+import ast
 import os
 import traceback
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -13,7 +14,8 @@ from autograder.course import Course
 from autograder.exam import ExaminerFault, Sitting
 from autograder.reference import Reference
 from autograder.rooms._attempt import Attempt, is_run
-from autograder.rooms._names import Names, imports_of
+from autograder.rooms._names import Names, imports_in
+from autograder.rooms._replies import storable
 from autograder.rooms._room import Building
 from autograder.verdict import Verdict, added_test
 from evalcourse.checks.model import Status
@@ -69,7 +71,10 @@ class Rooms:
 
     def _open(self) -> Building:
         if self._building is None:
-            self._building = Building(self._course.release, self._private)
+            cells = [cell for master in self._course.masters.values() for cell in master["cells"]]
+            imports = imports_in(cell for cell in cells if grade_id(cell) == "setup")
+            warm_up = list(dict.fromkeys(map(ast.unparse, imports.values())))
+            self._building = Building(self._course.release, self._private, warm_up)
         return self._building
 
     def _sit(self, name: str, notebook: Notebook, *, controlled: bool) -> GradedNotebook:
@@ -85,7 +90,7 @@ class Rooms:
                 notes = attempt.notes
                 attempt.run_cells()
                 sitting = Sitting(attempt, self._reference)
-                names = Names(attempt, imports_of(self._course.masters[name]), steps)
+                names = Names(attempt, imports_in(self._course.masters[name]["cells"]), steps)
                 positions = {grade_id(cell): n for n, cell in enumerate(notebook["cells"])}
                 for test, cell in tests.items():
                     attempt.stand_before(positions.get(test, len(notebook["cells"])))
@@ -105,7 +110,7 @@ class Rooms:
             fault = str(error) if isinstance(error, ExaminerFault) else traceback.format_exc(-3)
             verdicts = {test: verdicts[test] for test in verdicts if test not in doubtful}
             self.__exit__()
-        verdicts = {test: verdicts.get(test) or _fault(fault) for test in tests}
+        verdicts = {test: _bounded(verdicts.get(test) or _fault(fault)) for test in tests}
         broken = [test for test, verdict in verdicts.items() if verdict.undecided]
         if broken and not fault:
             fault = f"A check broke in {', '.join(broken)}."
@@ -121,7 +126,8 @@ class Rooms:
         }
         for need in steps:
             self._reference.namespace(need)  # loaded now, and not in a student's time
-        return steps
+        graded_here = {grade_id(cell) for cell in self._course.masters[name]["cells"]}
+        return {need: step for need, step in steps.items() if need not in graded_here}
 
     def _verdicts_of_master(self, name: str) -> dict[str, Verdict]:
         """The control: what fails for the instructor's own notebook is not a student's mistake."""
@@ -153,6 +159,15 @@ def _run_test(cell: Cell, sitting: Sitting, names: Names) -> Verdict:
 def _failed_plain_code(verdict: Verdict) -> bool:
     failures = (Status.FAILED, Status.TIMED_OUT)
     return any(not row.exercise and row.status in failures for row in verdict.results)
+
+
+def _bounded(verdict: Verdict) -> Verdict:
+    """Details quote the learner's values and errors."""
+    results = [
+        replace(row, details={name: storable(text, 5000) for name, text in row.details.items()})
+        for row in verdict.results
+    ]
+    return replace(verdict, results=results)
 
 
 def _fault(details: str) -> Verdict:

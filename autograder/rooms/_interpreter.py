@@ -34,8 +34,9 @@ def command_for(code: str) -> list[str]:
     ours = {str(Path(package.__path__[0]).parent) for package in (autograder, evalcourse)}
     libraries = [path for path in sys.path if Path(path).name in PACKAGE_FOLDERS]
     wanted = [*sorted(ours - set(libraries)), *libraries]
-    prelude = (
-        f"import sys; wanted = {wanted!a}; "
-        "sys.path[:] = [path for path in sys.path if path not in wanted] + wanted; "
+    prelude = (  # they go between the standard library and whatever else this Python finds
+        "import os, sys; names = [os.path.basename(path) for path in sys.path]; "
+        f"at = next((n for n, name in enumerate(names) if name in {PACKAGE_FOLDERS}), len(names)); "
+        f"sys.path[at:] = dict.fromkeys({wanted!a} + sys.path[at:]); "
     )
     return [sys.executable, "-s", "-P", "-c", prelude + code]

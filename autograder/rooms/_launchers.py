@@ -68,7 +68,9 @@ def _read(link: socket.socket, size: int) -> bytes:
 class Forking:
     """Linux: every room is a confined fork of one warm parent."""
 
-    def __init__(self, home: Path, guards: Sequence[str], private: Sequence[Path]) -> None:
+    def __init__(
+        self, home: Path, guards: Sequence[str], private: Sequence[Path], imports: Sequence[str]
+    ) -> None:
         self._control, theirs = socket.socketpair()
         self._control.settimeout(_START_SECONDS)
         settings = {
@@ -76,6 +78,7 @@ class Forking:
             "control": theirs.fileno(),
             "rooms": str(home / "rooms"),
             "guards": guards,
+            "imports": imports,
             "private": [str(path.resolve()) for path in private],
         }
         with theirs:

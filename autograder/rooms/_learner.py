@@ -1,10 +1,10 @@
 """The learner's room. Once a cell has run, nothing here is trusted."""
 
+import marshal
 import os
 import socket
 import sys
 import tempfile
-from dataclasses import asdict
 from typing import Any, NoReturn
 
 from autograder.rooms._boundary import Boundary, Function
@@ -38,9 +38,9 @@ class _Room:
         sys.path.append(folder)
         overrides.in_force.update(steps)
 
-    def run_cell(self, source: str, statements: int | None) -> list[Any]:
+    def run_cell(self, source: str, fatal: list[int]) -> list[Any]:
         before = dict(self._names)
-        record = self._shell.run(source, statements)
+        record = self._shell.run(source, fatal)
         bound = [
             name
             for name, value in list(self._names.items())
@@ -52,7 +52,11 @@ class _Room:
         self, function: str, args: Any, kwargs: Any, steps: dict[str, Function], again: bool
     ) -> dict[str, Any]:
         seen = LocalLearner(self._names).call(Call(function, args, 0, steps, kwargs, again))
-        return vars(seen) | {"raised": seen.raised and asdict(seen.raised)}
+        after = seen.args_after
+        if isinstance(after, tuple) and len(after) == len(args):
+            # Most arguments come through unchanged, and the examiner still has those.
+            after = {n: value for n, value in enumerate(after) if not _identical(value, args[n])}
+        return vars(seen) | {"raised": seen.raised and vars(seen.raised), "args_after": after}
 
     def fetch(self, name: str) -> list[Any]:
         if name not in self._names:
@@ -67,6 +71,14 @@ class _Room:
                 return [self._names[name](*args, **kwargs), None, [args, kwargs]]
             except BaseException as error:
                 return [None, self.boundary.pack_error(error), [args, kwargs]]
+
+
+def _identical(one: Any, other: Any) -> bool:
+    """Stricter than `==`: types and order count."""
+    try:
+        return marshal.dumps(one, 2) == marshal.dumps(other, 2)
+    except ValueError:
+        return False
 
 
 def serve(shell: Shell, link: socket.socket) -> NoReturn:

@@ -18,7 +18,8 @@ MESSAGE_BYTES = 16 * MB
 REQUEST_BYTES = 64 * MB  # all that a room sends for one cell or call
 
 # Seconds are processor time plus time asleep, never time spent waiting for a processor.
-ANSWER_CELL_SECONDS = 5.0
+SETUP_SECONDS = 30.0
+ANSWER_CELL_SECONDS = 4.0
 CELL_SECONDS = 3.0
 LATER_CELL_SECONDS = 1.0
 LAST_CALL_SECONDS = 0.5

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+from collections.abc import Iterable
 from contextlib import suppress
 from copy import deepcopy
 from typing import Any
@@ -14,14 +15,14 @@ from autograder.rooms._watch import Cause, Stopped
 from autograder.rooms._wire import Garbled
 from evalcourse.checks.model import Status
 from evalcourse.checks.subject import Finding
-from evalcourse.notebook_file import Notebook, is_test
+from evalcourse.notebook_file import Cell, is_test
 from evalcourse.overrides import Steps
 
 
-def imports_of(master: Notebook) -> dict[str, ast.Module]:
-    """The import statement behind each name that the instructor's notebook imports."""
+def imports_in(cells: Iterable[Cell]) -> dict[str, ast.Module]:
+    """The import statement behind each name that the instructor's cells import."""
     found = {}
-    for cell in master["cells"]:
+    for cell in cells:
         if cell["cell_type"] != "code" or is_test(cell):
             continue
         with suppress(SyntaxError):
@@ -93,7 +94,8 @@ class Names(dict[str, Any]):
 
             # A test may have put a function of its own in the place of an earlier step.
             steps = {step: self[step] for step in self._step_names if step != name}
-            value, error = self._ask("apply", (name, args, kwargs, steps), read)
+            with self._attempt.lending(steps) as lent:
+                value, error = self._ask("apply", (name, args, kwargs, lent), read)
             self.refresh()
             if error is not None:
                 raise error

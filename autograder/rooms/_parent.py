@@ -1,7 +1,7 @@
 """Where a learner's room begins: a fresh interpreter that has loaded libraries and nothing else.
 
 On Linux it stays, and forks a room for each notebook. Elsewhere it becomes the room itself.
-It never receives a cell, a check or an answer.
+It is told what the set-up cells import, and never receives a check, an answer or a submission.
 """
 
 import gc
@@ -11,6 +11,7 @@ import socket
 import threading
 import time
 import traceback
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
@@ -41,14 +42,16 @@ def main(settings: dict[str, Any]) -> None:
     (_fork_rooms if settings["forks"] else _become_room)(settings)
 
 
-def _warm_shell(draws: bool) -> Shell:
+def _warm_shell(draws: bool, imports: Sequence[str] = ()) -> Shell:
     gc.disable()
     shell = start_shell()
     fresh = dict(shell.user_ns)
     for source in (_LESSONS, _CHART) if draws else (_LESSONS,):
-        for output in shell.run(source, None).outputs:
+        for output in shell.run(source).outputs:
             if output[0] == "error":
                 raise RuntimeError(output[-1])
+    for statement in imports:  # of the set-up cells, which report a failure when they run
+        shell.run(statement)
     shell.user_ns.clear()
     shell.user_ns.update(fresh)
     gc.freeze()  # a collection in a forked room would copy every page that it visits
@@ -60,7 +63,7 @@ def _warm_shell(draws: bool) -> Shell:
 def _fork_rooms(settings: dict[str, Any]) -> None:
     control = socket.socket(fileno=settings["control"])
     try:
-        shell = _warm_shell(draws=True)
+        shell = _warm_shell(draws=True, imports=settings["imports"])
         guards = Guards(settings["guards"], Path(settings["rooms"]), settings["private"])
         parent = os.getpid()
         while links := socket.recv_fds(control, 1, 1)[1]:

@@ -37,18 +37,18 @@ def read_cell(reply: Any, count: int) -> CellReply:
 def _output(output: Any, count: int) -> Output:
     match output:
         case ["stdout" | "stderr" as name, str(text)]:
-            return {"output_type": "stream", "name": name, "text": _clean(text, _TEXT)}
+            return {"output_type": "stream", "name": name, "text": storable(text, _TEXT)}
         case ["display" | "result" as kind, dict(data)] if _are_texts([*data, *data.values()]):
             longest = {"text/plain": _TEXT}
             shown = {
-                name: _clean(text, longest.get(name, _limits.IMAGE_CHARACTERS))
+                name: storable(text, longest.get(name, _limits.IMAGE_CHARACTERS))
                 for name, text in data.items()
             }
             if kind == "display":
                 return {"output_type": "display_data", "data": shown}
             return {"output_type": "execute_result", "data": shown, "execution_count": count}
         case ["error", str(name), str(summary), str(text)]:
-            return error_output(_clean(name, 100), _clean(summary, 1000), _clean(text, 5000))
+            return error_output(storable(name, 100), storable(summary, 1000), storable(text, 5000))
     raise Garbled
 
 
@@ -56,7 +56,7 @@ def error_output(name: str, summary: str, text: str) -> Output:
     return {"output_type": "error", "ename": name, "evalue": summary, "traceback": [text]}
 
 
-def read_observation(reply: Any, last_line: int) -> Observation:
+def read_observation(reply: Any, args: tuple[Any, ...], last_line: int) -> Observation:
     """Time-outs and endings are the examiner's to establish, so the reply has no say in them."""
     match reply:
         case {
@@ -72,12 +72,18 @@ def read_observation(reply: Any, last_line: int) -> Observation:
                 defined=defined,
                 value=plain(value),
                 raised=None if raised is None else _raised(raised, last_line),
-                args_after=plain(args_after),
+                args_after=_args_after(args, args_after),
                 reuses_input=reuses_input,
                 charts=[_chart(chart) for chart in charts] if isinstance(charts, list) else [],
-                printed=_clean(printed, KEPT_CHARACTERS),
+                printed=storable(printed, KEPT_CHARACTERS),
             )
     raise Garbled
+
+
+def _args_after(args: tuple[Any, ...], reported: Any) -> Any:
+    if not isinstance(reported, dict):
+        return plain(reported)
+    return tuple(plain(reported[n]) if n in reported else value for n, value in enumerate(args))
 
 
 def _raised(raised: Any, last_line: int) -> Raised:
@@ -94,7 +100,7 @@ def _raised(raised: Any, last_line: int) -> Raised:
             if "MemoryError" in kinds:
                 raise Stopped(Cause.MEMORY)
             number = int(number) if number and 0 < number <= last_line else None
-            return Raised(kinds, _clean(text, 500), number, _clean(line, 200))
+            return Raised(kinds, storable(text, 500), number, storable(line, 200))
     raise Garbled
 
 
@@ -121,6 +127,6 @@ def _are_texts(values: Any) -> bool:
     return all(isinstance(value, str) for value in values)
 
 
-def _clean(text: str, longest: int) -> str:
+def storable(text: str, longest: int) -> str:
     """A lone surrogate cannot be written to a file or a database."""
     return text[:longest].encode("utf-8", "replace").decode("utf-8")

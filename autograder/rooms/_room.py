@@ -16,7 +16,7 @@ from autograder.rooms._confinement import forks, working_guards
 from autograder.rooms._launchers import Forking, Launcher, Spawning, start_up_errors
 from autograder.rooms._limits import REQUEST_BYTES
 from autograder.rooms._scratch import remove_tree
-from autograder.rooms._watch import Cause, Stopped, Watch
+from autograder.rooms._watch import Cause, Stopped, Watch, limiting_call_backs
 from autograder.rooms._wire import Channel, Garbled
 from evalcourse.overrides import Steps
 
@@ -27,14 +27,14 @@ _ENTER_SECONDS = 30.0
 class Building:
     """What the rooms of one worker share: a private folder, and the way to start a process."""
 
-    def __init__(self, handouts: Path, private: Sequence[Path]) -> None:
+    def __init__(self, handouts: Path, private: Sequence[Path], imports: Sequence[str]) -> None:
         self.handouts = handouts
         self.forks = forks()
         guards = working_guards() if self.forks else []
         self.home = Path(tempfile.mkdtemp(prefix="autograder-")).resolve()
         (self.home / "rooms").mkdir()
         self.launcher: Launcher = (
-            Forking(self.home, guards, private) if self.forks else Spawning(self.home)
+            Forking(self.home, guards, private, imports) if self.forks else Spawning(self.home)
         )
 
     def new_folder(self) -> Path:
@@ -86,7 +86,7 @@ class Room:
         self.watch.allow(seconds)
         self._channel.received = 0
         try:
-            return read(self._reply(request, args))
+            return read(self._reply(request, args, seconds))
         except Garbled:
             cause = Cause.GARBLED
         except Stopped as stopped:
@@ -109,18 +109,16 @@ class Room:
         self._building.clear()
         return code
 
-    def _reply(self, request: str, args: tuple[Any, ...]) -> Any:
-        try:
-            return self.boundary.call(request, *args)
-        except BaseException as error:
-            if not hasattr(error, "_origin") and self._channel.received == 0:
-                raise  # ours: the request never left
-            if isinstance(error, Broken) or self.boundary.is_interrupt(error):
-                raise
-            # The room's own machinery failed, so the learner's code has left it unfit for use.
-            causes = {MemoryError: Cause.MEMORY, OverflowError: Cause.DATA}
-            found = (cause for kind, cause in causes.items() if isinstance(error, kind))
-            raise Stopped(next(found, Cause.GARBLED)) from None
+    def _reply(self, request: str, args: tuple[Any, ...], seconds: float) -> Any:
+        with limiting_call_backs(seconds):
+            reply, error = self.boundary.request(request, args, {})
+        if isinstance(error, MemoryError):
+            raise Stopped(Cause.MEMORY)
+        if error is not None:  # the learner's code has left the room's machinery unfit for use
+            raise Stopped(Cause.DATA if isinstance(error, OverflowError) else Cause.GARBLED)
+        if request == "run_cell":  # or the next cell would get the blame for this one's litter
+            self.watch.look()
+        return reply
 
     def _patience(self, waited: bool) -> float:
         if not self.is_open:  # plain code kept a function from a room that has ended

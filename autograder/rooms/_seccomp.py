@@ -39,7 +39,7 @@ class CallFilter:
         import fcntl
         import termios
 
-        import pyseccomp as seccomp
+        import pyseccomp as seccomp  # type: ignore[import-untyped]
 
         self._seccomp = seccomp
         self._refuse = seccomp.ERRNO(errno.EPERM)

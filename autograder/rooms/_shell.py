@@ -7,7 +7,9 @@ import getpass
 import io
 import sys
 import traceback
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from typing import Any, NoReturn
 
 from IPython.core.displayhook import DisplayHook
@@ -20,6 +22,10 @@ from autograder.rooms._limits import CELL_CHARACTERS, CELL_OUTPUTS, IMAGE_CHARAC
 
 _KEPT_TYPES = ["text/plain", "image/png", "image/jpeg"]
 _COMMANDS = ("pip", "conda", "mamba", "micromamba", "uv")
+_DEFINING = (
+    *(ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef),
+    *(ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign),
+)
 
 
 class Record:
@@ -110,35 +116,43 @@ class _ResultHook(DisplayHook):
 class Shell(InteractiveShell):
     record = Record()
     on_statement: Callable[[int], None]
-    _statements: int | None = None
-    _started = 0
+    _fatal: Sequence[int] = ()
+    _positions: Iterator[int] = iter(())
     _depth = 0
 
-    def run(self, source: str, statements: int | None) -> Record:
-        """Run a cell, or only its first so many top-level statements."""
-        self.record, self._statements, self._started = Record(), statements, 0
+    def run(self, source: str, fatal: Sequence[int] = ()) -> Record:
+        """`fatal` names the top-level statements that ended an earlier room.
+
+        Those are left out, and below the first of them only definitions run.
+        """
+        self.record, self._fatal = Record(), fatal
         sys.stdout, sys.stderr = _Stream("stdout", self), _Stream("stderr", self)
-        self.run_cell(source, store_history=True)
+        self.run_cell(source, store_history=True)  # type: ignore[no-untyped-call]
         record, self.record = self.record, Record()
         return record
 
     def _tee(self, channel: str) -> Any:
         """IPython would keep a second, unbounded copy of all that is printed."""
-        return memoryview(b"")
+        return nullcontext()
 
     async def run_ast_nodes(self, nodelist: list[ast.stmt], *args: Any, **options: Any) -> Any:
         if not self._depth:
-            nodelist = nodelist[: self._statements]
+            first = min(self._fatal, default=len(nodelist))
+            kept = {
+                position: node
+                for position, node in enumerate(nodelist)
+                if position < first or (position not in self._fatal and isinstance(node, _DEFINING))
+            }
+            nodelist, self._positions = list(kept.values()), iter(kept)
         return await super().run_ast_nodes(nodelist, *args, **options)
 
     async def run_code(self, *args: Any, **options: Any) -> Any:
-        if not self._depth:  # a magic such as %%capture runs a cell inside the cell
-            if self._started:
-                self.on_statement(self._started)
-            self._started += 1
+        # A magic such as %%capture runs a cell inside the cell.
+        if not self._depth and (position := next(self._positions, 0)):
+            self.on_statement(position)
         self._depth += 1
         try:
-            return await super().run_code(*args, **options)
+            return await super().run_code(*args, **options)  # type: ignore[no-untyped-call]
         finally:
             self._depth -= 1
 
@@ -208,9 +222,14 @@ def start_shell() -> Shell:
     shell.system = shell.refuse_command  # type: ignore[method-assign]
     for name in _COMMANDS:
         magics.register_function(lambda line: shell.refuse_command(), "line", name)
-    for name in ("script", *shell.find_cell_magic("script").__self__.script_magics):
+    for name in ("script", *magics.magics["cell"]["script"].__self__.script_magics):
         magics.register_function(lambda line, cell: shell.refuse_command(), "cell", name)
-    shell.push({"exit": _exit, "quit": _exit}, interactive=False)
+    extensions: Any = shell.extension_manager
+    extensions.loaded.add("autoreload")  # it would search every module's file before each cell
+    for name in ("autoreload", "aimport"):
+        magics.register_function(lambda line: None, "line", name)
+    warnings.filterwarnings("ignore", "To exit: use")
+    shell.user_ns.update(exit=_exit, quit=_exit)
     builtins.input = getpass.getpass = shell.refuse_input
     sys.stdin = io.StringIO()
     return shell

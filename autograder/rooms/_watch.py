@@ -1,8 +1,12 @@
 """Watches a room from outside, where its code cannot switch the limits off."""
 
 import os
+import signal
+import sys
+import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from enum import Enum
 from pathlib import Path
 
@@ -36,6 +40,25 @@ class Stopped(Broken):
         self.cause = cause
 
 
+@contextmanager
+def limiting_call_backs(seconds: float) -> Iterator[None]:
+    """The watch looks between messages, so it would miss one call-back that never returns."""
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def stop(*_: object) -> None:
+        raise Stopped(Cause.TIME)
+
+    before = signal.signal(signal.SIGVTALRM, stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds + 1)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
+
+
 class Watch:
     """Counts processor time and time asleep, but not time spent waiting for a processor.
 
@@ -63,10 +86,13 @@ class Watch:
     def patience(self, waited: bool) -> float:
         """Raises Stopped at a limit; otherwise says how long until the next look."""
         if waited or time.monotonic() >= self._next_look:
-            self._count(waited)
-            if cause := self._exceeded():
-                raise Stopped(cause)
+            self.look(waited)
         return max(self._next_look - time.monotonic(), 0.001)
+
+    def look(self, waited: bool = False) -> None:
+        self._count(waited)
+        if cause := self._exceeded():
+            raise Stopped(cause)
 
     def _count(self, waited: bool) -> None:
         with suppress(psutil.Error, OSError):  # the link reports that the room has ended

@@ -56,9 +56,13 @@ class Codec:
                 if kind is not dict:
                     parts = [v if type(v) is str else tagged(v, depth) for v in value]
                     return parts if kind is list else {_TAG: [kind.__name__, parts]}
-                if _TAG in value or not {str}.issuperset(map(type, value)):
-                    return {_TAG: ["dict", [tagged([*pair], depth) for pair in value.items()]]}
-                return {k: v if type(v) is str else tagged(v, depth) for k, v in value.items()}
+                is_flat = True
+                for key, part in value.items():
+                    if type(key) is not str or key == _TAG:
+                        return {_TAG: ["dict", [tagged([*pair], depth) for pair in value.items()]]}
+                    if type(part) not in _ATOMS:
+                        is_flat = False
+                return value if is_flat else {k: tagged(v, depth) for k, v in value.items()}
             if kind is bytes:
                 return {_TAG: ["bytes", base64.b64encode(value).decode("ascii")]}
             if isinstance(value, Opaque):

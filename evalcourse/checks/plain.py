@@ -41,22 +41,27 @@ def plain(value: object, *, keep_callables: bool = False) -> Any:
         if items > MAX_ITEMS or depth > MAX_DEPTH:
             raise _TooLarge
         kind = type(value)
-        if issubclass(kind, str | bytes):
+        if kind is dict and depth < MAX_DEPTH and _is_flat(value):
+            items += 2 * len(value)
+            if items > MAX_ITEMS:
+                raise _TooLarge
+            return value.copy()
+        if value is None or kind is bool or kind is float or kind is Opaque:
+            return value
+        if issubclass(kind, (str, bytes)):
             text = str.__str__(value) if issubclass(kind, str) else bytes.__bytes__(value)
             if len(text) > MAX_TEXT:
                 raise _TooLarge
             return text
-        if value is None or kind is bool or kind is Opaque:
-            return value
         if issubclass(kind, dict):
             return {key(k, depth + 1): convert(v, depth + 1) for k, v in value.items()}
         if issubclass(kind, list):
             return [convert(item, depth + 1) for item in value]
         if issubclass(kind, tuple):
             return tuple(convert(item, depth + 1) for item in value)
-        if issubclass(kind, set | frozenset):
+        if issubclass(kind, (set, frozenset)):
             return {key(item, depth + 1) for item in value}
-        if issubclass(kind, numbers.Integral):
+        if kind is int or issubclass(kind, numbers.Integral):
             if int(value).bit_length() > MAX_INTEGER_BITS:
                 raise _TooLarge
             return int(value)
@@ -78,6 +83,23 @@ def plain(value: object, *, keep_callables: bool = False) -> Any:
         return convert(value, 0)
     except _TooLarge:
         return Opaque("<a value too large or too deeply nested to look at>")
+
+
+def _is_flat(row: dict[Any, Any]) -> bool:
+    """Most of what checks handle is rows of short values, which are quick to copy whole."""
+    for key, value in row.items():
+        if type(key) is not str or len(key) > MAX_TEXT:
+            return False
+        kind = type(value)
+        if kind is str:
+            if len(value) > MAX_TEXT:
+                return False
+        elif kind is int:
+            if value.bit_length() > MAX_INTEGER_BITS:
+                return False
+        elif kind is not bool and kind is not float and value is not None:
+            return False
+    return True
 
 
 def same(got: Any, expected: Any) -> bool:
