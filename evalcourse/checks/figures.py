@@ -50,8 +50,11 @@ class FigureWatch:
 
 
 @contextmanager
-def watching_figures() -> Iterator[FigureWatch]:
-    """Sets the open figures aside meanwhile, and leaves no new one behind."""
+def watching_figures(*, unseen: bool = False) -> Iterator[FigureWatch]:
+    """Sets the open figures aside meanwhile, and leaves no new one behind.
+
+    For `unseen` figures `tight_layout` does nothing, since it takes longer than all the rest.
+    """
     watch = FigureWatch()
     if "matplotlib.pyplot" not in sys.modules:  # a lesson that draws imports it in its set-up
         yield watch
@@ -60,6 +63,7 @@ def watching_figures() -> Iterator[FigureWatch]:
     import matplotlib.pyplot as plt
     from matplotlib._pylab_helpers import Gcf
     from matplotlib.figure import Figure
+    from matplotlib.layout_engine import TightLayoutEngine
 
     make_figure = Figure.__init__
 
@@ -76,6 +80,9 @@ def watching_figures() -> Iterator[FigureWatch]:
         ):
             stack.callback(setattr, owner, name, getattr(owner, name))
             setattr(owner, name, replacement)
+        if unseen:
+            stack.callback(setattr, TightLayoutEngine, "execute", TightLayoutEngine.execute)
+            setattr(TightLayoutEngine, "execute", lambda engine, figure: None)  # noqa: B010
         stack.callback(plt.close, "all")
         yield watch
 

@@ -64,7 +64,7 @@ class LocalLearner:
             return Observation(defined=False)
         with (
             quietly() as printed,
-            watching_figures() as watch,
+            watching_figures(unseen=True) as watch,
             swapped(call.steps, self.namespace),
         ):
             try:
