@@ -16,6 +16,8 @@ from evalcourse.checks.limits import OutOfTime, run_limited
 from evalcourse.checks.model import Exercise, Result, Status
 from evalcourse.checks.observe import LocalLearner
 from evalcourse.checks.quiet import quietly
+from evalcourse.checks.runner import run_check
+from evalcourse.checks.subject import Subject
 from evalcourse.exercises import all_exercises
 from evalcourse.notebook_file import Cell, grade_id, is_solution, is_test
 from evalcourse.overrides import Steps, swapped
@@ -107,6 +109,22 @@ class Bench:
 
     def try_answer(self, function: str, code: str) -> list[Mark]:
         return list(self.grade(self.load({function: code})))
+
+    def self_check_catches(
+        self, function: str, namespace: Namespace, marks: list[Mark]
+    ) -> bool | None:
+        """None where there is no self-check."""
+        exercise = exercise_of(function)
+        if exercise is None:
+            return None
+        # Grading starts each rule with its visible check, so a rule that passed needs no retry.
+        results = [result for mark in marks for result in mark.results]
+        passed = {(r.exercise, r.rule) for r in results if r.status is Status.PASSED}
+        subject = Subject(function, LocalLearner(namespace), self.reference.steps_for(function))
+        findings = (
+            run_check(r, subject) for r in exercise.rules if (function, r.name) not in passed
+        )
+        return any(found and found.status is not Status.FAULT for found in findings)
 
     @cached_property
     def _steps(self) -> dict[str, Callable[..., Any]]:

@@ -10,8 +10,7 @@ from autograder.audit._bench import Bench, Mark, broken_rules, exercise_of, poin
 from autograder.audit._candidates import Mistake, reference_code
 from evalcourse.checks.model import Result, Status
 from evalcourse.checks.observe import Call, LocalLearner, Observation
-from evalcourse.checks.runner import run_check, run_visible
-from evalcourse.checks.subject import Subject
+from evalcourse.checks.runner import run_visible
 
 MOST_A_SLIP_COSTS = 0.5
 MOST_NO_WORK_EARNS = 0.1
@@ -31,13 +30,7 @@ def try_mistake(bench: Bench, function: str, mistake: Mistake) -> TriedMistake:
     namespace = bench.load({function: mistake.code})
     marks = list(bench.grade(namespace))
     broken = broken_rules(marks)
-    caught = None
-    if exercise := exercise_of(function):
-        # Grading starts each rule with its visible check, so the other rules have passed theirs.
-        suspects = [rule for rule in exercise.rules if rule.name in {r.rule for r in broken}]
-        subject = Subject(function, LocalLearner(namespace), bench.reference.steps_for(function))
-        findings = (run_check(rule, subject) for rule in suspects)
-        caught = any(found and found.status is not Status.FAULT for found in findings)
+    caught = bench.self_check_catches(function, namespace, marks)
     holes = list(_holes(bench, function, mistake, marks))
     return TriedMistake(mistake, points_lost(marks), broken, caught, holes)
 
@@ -68,8 +61,9 @@ def _holes(bench: Bench, function: str, mistake: Mistake, marks: list[Mark]) -> 
     for name, result in broken.items():
         if name not in expected and result.exercise and result.status is not Status.SKIPPED:
             yield f"is also blamed under {name}: {result.message}"
-    if lost > points * MOST_A_SLIP_COSTS and sum(mark.lost > 0 for mark in marks) > 1:
-        yield f"costs {lost:g} of {points:g} points, too much for one slip"
+    losses = [mark.lost for mark in marks if mark.lost and mark.cell in own]
+    if len(losses) > 1 and sum(losses) > points * MOST_A_SLIP_COSTS:
+        yield f"costs {sum(losses):g} of {points:g} points, too much for one slip"
 
 
 def rule_names(bench: Bench, function: str) -> list[str]:

@@ -71,6 +71,7 @@ def summary_lines(audit: Audit) -> Iterator[str]:
         caught, harmless = sum(r.caught for r in runs), sum(len(r.harmless) for r in runs)
         made = caught + harmless + sum(run.missed for run in runs)
         yield f"Mutants: {caught} of {made} are caught, and {harmless} are listed as harmless."
+        yield f"The self-check catches {sum(r.self_check_catches for r in runs)} of those {caught}."
     yield f"Hidden checks whose rule was looked up in the released notebook: {audit.hidden_checks}."
     count = len(audit.holes)
     yield f"\n{count} hole{'s' * (count != 1)}:" if count else "No holes."
