@@ -66,7 +66,7 @@ def _prose(path: Path) -> str:
 
 def _tree(cell: Cell) -> ast.Module:
     try:
-        return ast.parse(cell["source"])
+        return ast.parse(str(cell["source"]))
     except SyntaxError:  # the reference fails this cell, which is reported
         return ast.Module([], [])
 

@@ -152,6 +152,7 @@ def _anchor(axes: "Axes", text: "Text", along: int) -> float:
             return float(system.get_bbox().get_points()[:, along].mean())
         if isinstance(system, str) and system != "data":
             return float("inf")
-        return float((axes.xaxis, axes.yaxis)[along].convert_units(text.xy[along]))
+        convert = axes.convert_yunits if along else axes.convert_xunits
+        return float(convert(text.xy[along]))
     on_screen = text.get_transform().transform(text.get_unitless_position())
     return float(axes.transData.inverted().transform(on_screen)[along])

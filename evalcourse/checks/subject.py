@@ -82,7 +82,7 @@ class Subject:
             details = self._details("a result, not an error")
             if "ValueError" in seen.raised.builtin_kinds:
                 kind = _kind(seen.raised)
-                message = f"Your function raised {kind} on {given}, where a result is due."
+                message = f"Your function raised {kind} on {given}, but must return a result."
             else:
                 message = f"Your function crashed with {_kind(seen.raised)} on {given}."
             message = f"{message} {_cause(seen.raised) or tip}".strip()

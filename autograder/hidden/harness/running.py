@@ -62,7 +62,7 @@ def interrupt_in_another_run(run: Subject, rng: Random) -> None:
 
 @hidden(rules.scorer_errors_pass)
 def other_scorer_errors(run: Subject, rng: Random) -> None:
-    for kind in (ValueError, KeyError):
+    for kind in (RuntimeError, KeyError):
         rules.scorer_errors_pass(run, generate.run(rng), kind)
 
 
@@ -81,7 +81,7 @@ def other_faulty_datasets(run: Subject, rng: Random) -> None:
 
 @hidden(rules.dev_or_test)
 def near_miss_splits(run: Subject, rng: Random) -> None:
-    rules.dev_or_test(run, generate.run(rng), ["Dev", "test ", "", None])
+    rules.dev_or_test(run, generate.run(rng), ["TEST", "test ", "", None])
 
 
 @hidden(rules.callable_predictor)

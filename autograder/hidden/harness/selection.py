@@ -29,17 +29,12 @@ def other_ties(select: Subject, rng: Random) -> None:
         rules.expect_decisive(
             select, names(rng), rules.report(best), rules.report(other), "validity"
         )
-    low, middle, high = names(rng)
-    field = {low: rules.report("+---"), high: rules.report("++-x"), middle: rules.report("++xx")}
-    # Whoever does not put accuracy first is told so under the first rule.
-    if (chosen := rules.choose(select, field)) != low:
-        select.expect(chosen, high, "Of the most accurate reports, the most valid must win.")
 
 
 @hidden(rules.then_name)
 def other_names(select: Subject, rng: Random) -> None:
     rules.then_name(select, names(rng, 5), "+-x ++")
-    rules.then_name(select, ["regel", "regel-b", "regels", "z"], "xx")
+    rules.then_name(select, ["regel", "regel-b", "regels", "z"], "+x")
     poor, first, second = names(rng)
     field = {second: rules.report("++"), poor: rules.report("+-"), first: rules.report("++")}
     if (chosen := rules.choose(select, field, "reports that tie")) != poor:
@@ -51,7 +46,8 @@ def unreadable_summaries(select: Subject, rng: Random) -> None:
     first, second, _ = names(rng)
     reports = {first: rules.report("+-x"), second: rules.report("+--")}
     honest = select(reports)
-    for summary in (None, "stale", {}, rules.report("+++")["summary"]):
+    summaries: list[object] = [None, "stale", {}, rules.report("+++")["summary"]]
+    for summary in summaries:
         stale = reports | {first: reports[first] | {"summary": summary, "note": token(rng)}}
         chosen = select(stale, given="a damaged summary or an extra key")
         select.expect(chosen, honest, "Your choice depends on `summary`. Use the rows.")

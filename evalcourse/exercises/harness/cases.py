@@ -151,6 +151,8 @@ def source_in_one_split(prepare: Subject, base: Cases = PLAIN) -> None:
     """A source may repeat within a split, but never across splits."""
     repeated = grown(base, len(base) + 1, source=base[-1]["source"])
     prepare(repeated, given="a source that repeats within one split")
+    similar = edited(base, -1, source=base[0]["source"].upper())
+    prepare(similar, given="sources that differ in letter case", tip="Compare values as they are.")
     for position, case in enumerate(base):
         for earlier in base[:position]:
             if earlier["split"] != case["split"]:

@@ -8,16 +8,14 @@ from evalcourse.checks.model import Exercise
 from evalcourse.checks.plain import preview
 from evalcourse.checks.subject import Subject, pick
 from evalcourse.exercises.harness import chart_reading as reading
-from evalcourse.exercises.harness.running import column, expect_failures
+from evalcourse.exercises.harness.report_reading import column, expect_failures
 from evalcourse.exercises.harness.samples import Scenario, Spy, scenario
 from evalcourse.given import summarize_eval
 
 _TEST = [
-    ("short", "right"),
+    *(("short", outcome) for outcome in ("right", "json", "right", "wrong", "right", "right")),
     ("long", "wrong"),
-    ("short", "json"),
     ("polite", "right"),
-    ("short", "right"),
     ("long", "wrong"),
 ]
 _DEV = [("short", "wrong"), ("curt", "right"), ("short", "right")]
@@ -195,6 +193,10 @@ def count_at_each_bar(final: Subject, plan: Scenario = PLAN, name: str = NAME) -
             message = "A bar does not show how many cases its category has."
             if all(reading.states_count(bar, len(plan.of(split))) for bar in chart["bars"]):
                 message += " You give the size of the whole split."
+            elif all(
+                any(reading.states_count(b, n) for b in chart["bars"]) for _, n in tally.values()
+            ):
+                message += " It shows another category's count: keep both in the same order."
             elif any(reading.states_count(bar, right) for bar in candidates):
                 message += " Count all its cases, not only the right answers."
             elif right == 0:

@@ -6,6 +6,13 @@ from typing import Any
 from evalcourse.checks.model import Exercise
 from evalcourse.checks.plain import preview
 from evalcourse.checks.subject import MISSING, Subject, pick
+from evalcourse.exercises.harness.report_reading import (
+    FAILURE_KINDS,
+    column,
+    expect_failures,
+    expect_kept,
+    why_counts_differ,
+)
 from evalcourse.exercises.harness.samples import Planned, Scenario, Spy, edited, reply, scenario
 from evalcourse.given import (
     LABELS,
@@ -39,7 +46,6 @@ CRASHING = scenario(
     ("dev", "long", "right"),
     ("test", "short", "right"),
 )
-FAILURE_KINDS = ("model", "json", "schema")
 UNUSABLE: Sequence[Any] = (None, "", {"label": "vraag"}, f"```\n{reply('vraag')}\n```")
 
 
@@ -84,52 +90,6 @@ def with_answer(base: Scenario, answer: Any, outcome: str) -> Scenario:
 
 def report_of(run: Subject, plan: Scenario, split: str = "dev") -> Any:
     return run(plan.cases, plan.predictor(), split, given=f"a valid run of the {split} split")
-
-
-def column(report: Any, key: str) -> list[Any] | None:
-    rows = pick(report, "rows")
-    return [pick(row, key) for row in rows] if isinstance(rows, list) else None
-
-
-def expect_failures(run: Subject, report: Any, outcomes: list[str], message: str) -> None:
-    """Leaves out the counts of zero, which are another rule's concern."""
-    failures = pick(report, "failures")
-    if isinstance(failures, dict):
-        failures = dict.fromkeys(FAILURE_KINDS, 0) | failures
-    expected = {kind: outcomes.count(kind) for kind in FAILURE_KINDS}
-    run.expect(failures, expected, message, part="failures")
-
-
-def expect_kept(run: Subject, report: Any, outcomes: list[str]) -> None:
-    """In any order, which is another rule's concern."""
-    flags = list(zip(column(report, "valid") or [], column(report, "correct") or [], strict=True))
-    expected = [(outcome in ("right", "wrong"), outcome == "right") for outcome in outcomes]
-    if len(flags) < len(expected):
-        message = (
-            "A failed case must keep its row. Dropping it makes the predictor look better than "
-            "it is."
-        )
-    else:
-        message = "Each failed case has one row, with both flags False. Other rows do not change."
-    if sorted(map(repr, flags)) != sorted(map(repr, expected)):
-        run.expect(flags, expected, message, part="flags (valid, correct)")
-
-
-def _why_counts_differ(got: Any, expected: dict[str, int], outcomes: list[str]) -> str:
-    if not isinstance(got, dict) or got.keys() != expected.keys():
-        return "`failures` must hold exactly the three counts, also zeros."
-    if not all(type(count) is int for count in got.values()):
-        return "Each entry of `failures` is a whole number."
-    surplus = sum(got.values()) - sum(expected.values())
-    if surplus == 0:
-        return "A failure is counted under the wrong kind. Take the kind from the score's `error`."
-    if surplus == outcomes.count("wrong"):
-        return "You count a wrong label as a failure. It only lowers the accuracy."
-    if got == {kind: min(count, 1) for kind, count in expected.items()}:
-        return "A count stops at 1. Add 1 for every failure."
-    if surplus > 0:
-        return "The counts are too high. Start at 0 in every call, and count each failure once."
-    return "The counts are too low. Every invalid reply adds 1 to its kind."
 
 
 def refused_before_predicting(
@@ -240,7 +200,7 @@ def three_counts(run: Subject, plans: Sequence[Scenario] = (CLEAN, MALFORMED)) -
     for plan in plans:
         failures = pick(report_of(run, plan), "failures")
         expected = {kind: plan.outcomes("dev").count(kind) for kind in FAILURE_KINDS}
-        message = _why_counts_differ(failures, expected, plan.outcomes("dev"))
+        message = why_counts_differ(failures, expected, plan.outcomes("dev"))
         run.expect(failures, expected, message, part="failures")
 
 
@@ -303,7 +263,7 @@ def interrupt_passes(run: Subject, base: Scenario = CLEAN, kind: type = Keyboard
 
 
 @EXERCISE.rule("pass_through")
-def scorer_errors_pass(run: Subject, plan: Scenario = CLEAN, kind: type = RuntimeError) -> None:
+def scorer_errors_pass(run: Subject, plan: Scenario = CLEAN, kind: type = ValueError) -> None:
     """An error from `score_response` passes through: it is our fault, not the predictor's."""
     called = []
 
@@ -334,7 +294,9 @@ def cases_validated_first(run: Subject, plan: Scenario = CLEAN) -> None:
 
 @EXERCISE.rule("checks_arguments")
 def dev_or_test(
-    run: Subject, plan: Scenario = CLEAN, splits: Sequence[Any] = ("examples", "train", ["dev"])
+    run: Subject,
+    plan: Scenario = CLEAN,
+    splits: Sequence[Any] = ("examples", "train", "Dev", ["dev"]),
 ) -> None:
     """Before any prediction, a `split` other than `dev` or `test` raises `ValueError`."""
     report_of(run, plan, "dev")

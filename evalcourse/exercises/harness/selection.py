@@ -81,11 +81,6 @@ def expect_decisive(select: Subject, names: Names, best: Report, other: Report, 
         select.expect(choose(select, lost[0][0]), lost[0][1], message)
 
 
-def accepts_sound_reports(select: Subject, names: Names) -> None:
-    """Goes before refusals, since refusing everything is no way to obey a rule."""
-    select({names[0]: report("+++"), names[1]: report("+-x")}, given="comparable dev reports")
-
-
 def refuses_report(select: Subject, names: Names, faulty: Any, given: str, tip: str = "") -> None:
     """After a sound report that would win, and before one that would lose."""
     behind = {names[0]: report("+++"), names[1]: faulty}
@@ -123,17 +118,25 @@ def highest_accuracy(select: Subject, names: Names = NAMES) -> None:
 def then_validity(select: Subject, names: Names = NAMES, marks: Names = ("+-", "+x")) -> None:
     """If accuracies are equal, the highest overall validity wins."""
     expect_decisive(select, names, report(marks[0]), report(marks[1]), "validity")
-    # Ranking by macro accuracy in the first place is the first rule's concern.
-    if choose(select, {names[0]: report("+++ -"), names[-1]: report("+-- +")}) == names[0]:
+    first, last = names[0], names[-1]
+    if select({first: report("-x"), last: report("--")}, given="reports that all score 0") != last:
+        message = "Also when every accuracy is 0, the higher validity wins."
+        select.fail(message, preview(last), got=f"{preview(select.last.value)} as the winner")
+    # A ranking that does not start from overall accuracy is the first rule's concern.
+    if choose(select, {first: report("+++ -"), last: report("+-- +")}) == first:
         message = "Your ranking lets macro accuracy break a tie; the policy asks for validity."
         expect_winner(select, names, report("+-- -"), report("-xx +"), message)
+    field = {first: report("+---"), last: report("++-x")}
+    if choose(select, field) == last:
+        message = "Validity decides only among the most accurate reports."
+        select.expect(choose(select, field | {names[1]: report("++xx")}), last, message)
 
 
 @EXERCISE.rule("name_tie")
 def then_name(select: Subject, names: Names = NAMES, marks: str = "+-") -> None:
     """If validities are equal too, the first name in alphabetical order wins. (The checks use
     lower-case names only.)"""
-    orders = [names, names[::-1], [*names[1:], names[0]], [f"{names[0]}-b", f"{names[0]}-a"]]
+    orders = [names, names[::-1], [*names[1:], names[0]], [f"{names[0]}-b", f"{names[0]}-ab"]]
     fields = [{name: report(marks) for name in order} for order in orders]
     chosen = [choose(select, reports, "reports that tie") for reports in fields]
     if chosen == [max(order) for order in orders]:
@@ -168,6 +171,7 @@ def ignores_summary(select: Subject, names: Names = NAMES) -> None:
     bare = {name: {"split": "dev", "rows": each["rows"]} for name, each in honest.items()}
     chosen = select(bare, given="reports with only `split` and `rows`")
     select.expect(chosen, honest_choices[-1], "Your choice depends on more than the rows.")
+    select({first: honest[first] | {"note": "rerun"}, second: honest[second]}, given="an extra key")
     if len(set(honest_choices)) == 1:
         select.fail("Your choice does not depend on the rows.", "a choice that follows the rows")
 
@@ -193,7 +197,7 @@ def dict_of_reports(select: Subject, names: Names = NAMES) -> None:
 @EXERCISE.rule("dev_only")
 def dev_reports_only(select: Subject, names: Names = NAMES, split: Any = "examples") -> None:
     """Every report must be a dict whose `split` is `dev`. A test report is refused."""
-    accepts_sound_reports(select, names)
+    select({names[0]: report("+++"), names[1]: report("+-x")}, given="comparable dev reports")
     sound = report("+-x")
     tip = "Choosing on test would spend the test set."
     refuses_report(select, names, sound | {"split": "test"}, "a test report", tip)
@@ -206,7 +210,7 @@ def dev_reports_only(select: Subject, names: Names = NAMES, split: Any = "exampl
 @EXERCISE.rule("sound_rows")
 def well_formed_rows(select: Subject, names: Names = NAMES, at: int = 1) -> None:
     """Every report must have `rows` that `summarize_eval` accepts."""
-    accepts_sound_reports(select, names)
+    select({names[0]: report("+++"), names[1]: report("xxx")}, given="rows that are all invalid")
     sound = report("+-x")
     rows = sound["rows"]
     refuses_report(select, names, {"split": "dev"}, "a report without rows")
