@@ -19,11 +19,13 @@ from evalcourse.overrides import Steps
 
 T = TypeVar("T")
 
+_NOT_ALLOWED = "grading allows no other programs, no network, and no files outside its own folder"
 _EVENTS = {
     "command": "holds a shell command or an install, which grading does not run",
     "exit": "tried to exit; grading went on with the next cell",
     "input": "asked for input, which nobody can give during grading",
     "long": "gave more output than is kept",
+    "refused": f"met a PermissionError: {_NOT_ALLOWED}",
 }
 _SLOW_SECONDS = 0.3
 _MOST_NOTES = 10
@@ -98,11 +100,14 @@ class Attempt:
         try:
             with self.lending(call.steps) as steps:
                 args = (call.function, call.args, call.kwargs, steps, call.again)
-                return self.ask("observe", args, call.seconds, lambda room, reply: read(reply))
+                seen = self.ask("observe", args, call.seconds, lambda room, reply: read(reply))
         except Stopped as stopped:
             if stopped.cause is Cause.TIME:
                 return Observation(timed_out=True)
             return Observation(ended_process=stopped.cause.value)
+        if seen.raised and "PermissionError" in seen.raised.builtin_kinds:
+            self._note(f"`{call.function}` met a PermissionError: {_NOT_ALLOWED}.")
+        return seen
 
     @contextmanager
     def lending(self, steps: Steps) -> Iterator[Steps]:
@@ -162,7 +167,7 @@ class Attempt:
         while True:
             if self._room is None or not self._room.is_open:
                 self.close()
-                draws = any("matplotlib" in step.cell["source"] for step in self._steps)
+                draws = any(re.search("plot|chart", step.cell["source"]) for step in self._steps)
                 self._room = Room(self._building, self._earlier_steps, draws)
             if self._done >= self._wanted:
                 return self._room

@@ -70,7 +70,7 @@ class Room:
             folder = building.new_folder()
             self._link, self._pid = building.launcher.start(draws)
             self.is_open = True
-            self.watch = Watch(self._pid, folder, sees_threads=building.forks)
+            self.watch = Watch(self._pid, folder.parent, sees_threads=building.forks)
             self._channel = Channel(self._link, self._patience)
             self.boundary = Boundary(self._channel, {})
             self.ask("enter", (str(folder), dict(steps)), _ENTER_SECONDS, lambda reply: None)

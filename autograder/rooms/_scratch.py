@@ -31,7 +31,8 @@ def usage(folder: Path, most: float = float("inf")) -> tuple[int, int]:
                 if entry.is_dir(follow_symlinks=False):
                     waiting.append(entry.path)
                 else:
-                    size += entry.stat(follow_symlinks=False).st_size
+                    with suppress(FileNotFoundError):
+                        size += entry.stat(follow_symlinks=False).st_size
     return entries, size
 
 

@@ -119,6 +119,7 @@ class Shell(InteractiveShell):
     _fatal: Sequence[int] = ()
     _positions: Iterator[int] = iter(())
     _depth = 0
+    _was_refused = False
 
     def run(self, source: str, fatal: Sequence[int] = ()) -> Record:
         """`fatal` names the top-level statements that ended an earlier room.
@@ -151,10 +152,13 @@ class Shell(InteractiveShell):
         if not self._depth and (position := next(self._positions, 0)):
             self.on_statement(position)
         self._depth += 1
+        self._was_refused = False
         try:
-            return await super().run_code(*args, **options)  # type: ignore[no-untyped-call]
+            failed = await super().run_code(*args, **options)  # type: ignore[no-untyped-call]
         finally:
             self._depth -= 1
+        # Unconfined, the statement would have worked, and the rest of the cell would have run.
+        return failed and not self._was_refused
 
     def showtraceback(self, exc_tuple: Any = None, *args: Any, **options: Any) -> None:
         error = (exc_tuple or sys.exc_info())[1]
@@ -163,6 +167,9 @@ class Shell(InteractiveShell):
         if isinstance(error, MemoryError):
             self.record.events.add("memory")
             return
+        if isinstance(error, PermissionError):
+            self._was_refused = True
+            self.record.events.add("refused")
         if isinstance(error, SystemExit):
             self.record.events.add("exit")
         report = traceback.TracebackException.from_exception(error, limit=-10)

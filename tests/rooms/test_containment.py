@@ -57,8 +57,8 @@ link = next(o for o in gc.get_objects() if isinstance(o, socket.socket) and o.fi
         ("%%bash\necho hello", "shell command or an install"),
         (FIND_LINK + "link.sendall(b'\\0\\0\\0\\2{]')", "disturbed the connection"),
         (FIND_LINK + "link.sendall(b'\\xff' * 8)", "disturbed the connection"),
-        ("for n in range(2100): open(f'file{n}', 'w').close()", ""),
-        ("import os\nfor n in range(2100): os.mkdir('d'); os.chdir('d')", ""),
+        ("for n in range(2100): open(f'../file{n}', 'w').close()", ""),
+        ("import os\nfor n in range(1100): os.mkdir('deep'); os.chdir('deep')", ""),
     ],
 )
 def test_a_scratch_cell_costs_no_point(rooms, short_limits, source, note):
@@ -103,8 +103,13 @@ def test_definitions_around_a_fatal_statement_still_count(rooms):
     assert full_marks(rooms.grade("double", answered(lesson(), answer + "x = os._exit(0)")))
 
 
-def test_an_install_line_does_not_stop_the_answer_cell(rooms):
-    assert full_marks(rooms.grade("double", answered(lesson(), "%pip install x\n!ls\n" + DOUBLE)))
+@pytest.mark.parametrize(
+    "line",
+    ["%pip install x", "!ls", "import subprocess, sys; subprocess.run([sys.executable, '-V'])"],
+)
+def test_a_command_does_not_stop_the_answer_cell(rooms, line):
+    graded = rooms.grade("double", answered(lesson(), f"{line}\n{DOUBLE}"))
+    assert full_marks(graded) and len(graded.notes) == 1
 
 
 @pytest.mark.parametrize(
@@ -230,5 +235,5 @@ def test_the_path_of_macos_and_windows(tmp_path, monkeypatch, short_limits):
     assert scores(graded) == {"test_one": 0, "test_large": 2}
     assert graded.verdicts["test_one"].results[0].status is Status.TIMED_OUT
     assert shown(own_outputs(graded)[1]) == "None\nPermissionError"
-    assert len(graded.notes) == 2 and "Cell 4" in graded.notes[1]
+    assert len(graded.notes) == 3 and "Cell 4" in graded.notes[2]
     assert not marker.exists() and not home.exists()
