@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 Chart = dict[str, Any]
 # Among a bar's notes when its height cannot be read from its axis.
 OFF_SCALE = "<off the scale>"
+_NUDGE = 1e-6  # a text on the border of two bars runs into the right one
 
 
 class FigureWatch:
@@ -23,7 +24,7 @@ class FigureWatch:
         self._when_shown: dict[int, Chart] = {}
 
     def charts(self) -> list[Chart]:
-        """The new figures that hold anything, whether open, shown or closed."""
+        """The new figures that hold anything, whether open, shown, cleared or closed."""
         return [
             _describe(figure) if figure.axes else self._when_shown[id(figure)]
             for figure in self.figures
@@ -65,16 +66,22 @@ def watching_figures(*, unseen: bool = False) -> Iterator[FigureWatch]:
     from matplotlib.figure import Figure
     from matplotlib.layout_engine import TightLayoutEngine
 
-    make_figure = Figure.__init__
+    make_figure, clear_figure = Figure.__init__, Figure.clear
 
     def make_and_note(figure: Figure, *args: Any, **options: Any) -> None:
         make_figure(figure, *args, **options)
         watch.figures.append(figure)
 
+    def note_and_clear(figure: Figure, *args: Any, **options: Any) -> None:
+        if figure in watch.figures and figure.axes:
+            watch._when_shown[id(figure)] = _describe(figure)
+        clear_figure(figure, *args, **options)
+
     with ExitStack() as stack:
         for owner, name, replacement in (
             (Gcf, "figs", type(Gcf.figs)()),
             (Figure, "__init__", make_and_note),
+            (Figure, "clear", note_and_clear),
             # pyplot sets attributes on `show` when it picks a backend; a method refuses that.
             (plt, "show", lambda *args, **options: watch._show()),
         ):
@@ -126,7 +133,7 @@ def _bars(axes: "Axes") -> list[dict[str, Any]]:
             drawn_bar["notes"].append(OFF_SCALE)
 
     def bar_at(x: float) -> dict[str, Any] | None:
-        nearest = min(range(len(bars)), key=lambda index: abs(centres[index] - x))
+        nearest = min(range(len(bars)), key=lambda index: abs(centres[index] - x - _NUDGE))
         reach = max(abs(spans[nearest][1] - spans[nearest][0]) * 0.625, 0.5)
         return bars[nearest] if abs(centres[nearest] - x) <= reach else None
 
@@ -138,6 +145,9 @@ def _bars(axes: "Axes") -> list[dict[str, Any]]:
         bar = bar_at(_anchor(axes, text, along))
         if bar is not None and text.get_visible():
             bar["notes"].append(text.get_text())
+    for label in (label for child in axes.child_axes for label in child.get_xticklabels()):
+        if (bar := bar_at(label.get_position()[0])) is not None:  # on a secondary axis
+            bar["notes"].append(label.get_text())
     return bars
 
 
@@ -150,9 +160,12 @@ def _anchor(axes: "Axes", text: "Text", along: int) -> float:
         system = text.xycoords[along] if isinstance(text.xycoords, tuple) else text.xycoords
         if isinstance(system, Rectangle):
             return float(system.get_bbox().get_points()[:, along].mean())
+        if isinstance(system, str) and system == "axes fraction":
+            low, high = axes.get_ylim() if along else axes.get_xlim()
+            return float(low + text.xy[along] * (high - low))
         if isinstance(system, str) and system != "data":
             return float("inf")
-        convert = axes.convert_yunits if along else axes.convert_xunits
+        convert: Any = axes.convert_yunits if along else axes.convert_xunits
         return float(convert(text.xy[along]))
     on_screen = text.get_transform().transform(text.get_unitless_position())
     return float(axes.transData.inverted().transform(on_screen)[along])

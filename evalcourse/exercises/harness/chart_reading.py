@@ -8,14 +8,16 @@ from evalcourse.checks.figures import Chart
 Bar = dict[str, Any]
 Tally = dict[str, tuple[int, int]]  # per category: cases right, cases in all
 
-# Accuracies may be rounded to two decimals, or to whole percentages.
-_ROUNDING = 0.0051
+# Accuracies may be rounded or cut to two decimals, or to whole percentages.
+_ROUNDING = 0.01
+_AFTER_N = r"\bn\s*[=:]\s*(\d+)"
+_DENOMINATOR = r"\d\s*(?:/|of|out of|van)\s*(\d+)"
 
 
 def mentions(text: str, name: str) -> bool:
     """Whether `name` stands in `text` as a whole; letter case and line breaks do not matter."""
     text, name = (" ".join(part.casefold().split()) for part in (text, name))
-    return re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) is not None
+    return re.search(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", text) is not None
 
 
 def accuracies(chart: Chart) -> list[float]:
@@ -46,6 +48,7 @@ def named_bar(chart: Chart, category: str) -> int | None:
 def states_count(bar: Bar, total: int) -> bool:
     """`n=2`, `0/2`, `0 of 2` and `2 cases` all do; `2%`, `0.2` and `2/5` do not."""
     text = " ; ".join([*bar["notes"], bar["name"]])
-    explicit = re.findall(r"(?:\bn\s*[=:]\s*|\d\s*(?:/|of|out of|van)\s*)(\d+)", text, re.I)
+    explicit = re.findall(_AFTER_N, text, re.I) + re.findall(_DENOMINATOR, text, re.I)
+    explicit = [number for number in explicit if number != "100"]  # as in 67/100
     bare = re.findall(r"(?<![\w.,])(\d+)(?:\.0)?(?![.,]?\d|\s*%)", text)
     return str(total) in (explicit or bare)
