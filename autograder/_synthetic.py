@@ -60,11 +60,13 @@ class SyntheticClass:
         skill = chance.uniform(0.3, 1.0)
         notebooks = deepcopy(self._course.masters)
         for position, notebook in enumerate(notebooks.values(), 1):
-            gave_up = skill < 0.4 and position > len(notebooks) / 2
+            gave_up = skill < 0.34 and position > len(notebooks) / 2 + 1
             for cell in notebook["cells"]:
                 cell["source"] = released(cell)
                 if is_solution(cell) and not gave_up:
                     cell["source"] = self._answer(cell, student, chance, skill)
+                elif is_solution(cell) and cell["cell_type"] == "code":
+                    cell["source"] += f"\n# {student} did not get this far."
         return notebooks
 
     def _answer(self, cell: Cell, student: str, chance: random.Random, skill: float) -> str:

@@ -52,7 +52,7 @@ def command(
     )
 
     course, console = Course(root, assignment), plain_console()
-    SyntheticClass(course).write(root / "submitted", students, damaged=True)
+    SyntheticClass(model).write(root / "submitted", students, damaged=True)
     console.print(f"Made a synthetic class of {students} in the scratch course {root}")
     grade_class(course, Request(), console)
     console.print(f"Open the report in a browser: {(course.results / 'report.html').as_uri()}")

@@ -82,7 +82,7 @@ def _grade(
         restored, repairs = restore(handed_in.notebook, lesson.master)
         entry.repairs = handed_in.repairs + repairs
         graded = rooms.grade(lesson.name, restored)
-        entry.notes, entry.fault = list(graded.notes), graded.fault or ""
+        entry.notes, entry.fault = graded.notes, graded.fault.strip().rpartition("\n")[2]
         return _scored(graded.notebook, graded.verdicts, lesson, entry)
     except Exception as error:
         entry.fault = traceback.format_exception_only(error)[-1].strip()

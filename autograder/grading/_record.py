@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
 from autograder.errors import CourseError
@@ -30,6 +31,10 @@ class NotebookRecord:
     notes: list[str] = field(default_factory=list)  # on running it, such as a cell that looped
     fault: str = ""  # ours
 
+    def describes(self, autograded: Path) -> bool:
+        """False once plain nbgrader, a person or a killed run has replaced the file."""
+        return self.file == (bytes_digest(autograded.read_bytes()) if autograded.exists() else "")
+
 
 @dataclass
 class Record:
@@ -39,6 +44,7 @@ class Record:
     notes: list[str] = field(default_factory=list)  # for student and instructor
     private_notes: list[str] = field(default_factory=list)
     in_doubt: bool = False  # whether some work may not have been graded; the notes say why
+    time_in_doubt: bool = False  # the private notes say why
     setbacks: list[str] = field(default_factory=list)  # what an earlier submission had more
     reviewed: bool = False
     marked_late: bool = False  # by the LMS

@@ -112,6 +112,9 @@ def set_time(book: Book, student: str, time: datetime | None) -> None:
 def confirm(book: Book, student: str) -> None:
     """The instructor has looked: doubts are settled, and kept manual scores stand."""
     if record := book.record(student):
+        if record.waiting:  # the earlier scores stand, if there are any
+            record.private_notes.append("The latest files of this student were not graded.")
+            record.waiting, record.fault, record.fingerprint = False, "", ""
         record.reviewed = True
         book.save(record)
     if submission := book.submission(student):
@@ -146,16 +149,22 @@ def standing(book: Book, student: str, *, reprice: bool = True) -> Standing:
     grades = {(n, c): rest for n, c, *rest in book.db.execute(_select(grade, submission, *columns))}
     comments = book.db.execute(_select(api.Comment, submission, api.Comment.manual_comment)).all()
     notebooks = _notebooks(book, submission)
+    was_ours = bool(record.notebooks)
     for name, lesson in book.lessons.items():
         notebook, entry = notebooks[name], record.notebooks.get(name)
+        path = book.autograded(student, name)
+        outdated = entry.tests != lesson.tests if entry else was_ours and not path.exists()
+        if entry and not record.waiting and path.exists() and not entry.describes(path):
+            del record.notebooks[name]  # plain nbgrader has graded it since
+            entry, outdated = None, False
         part = result.parts[name] = Part(
             [
                 Mark(cell, points, cell in lesson.automatic, *grades[notebook.id, cell])
                 for cell, points in lesson.points.items()
             ],
-            handed_in=bool(entry.handed_in) if entry else book.autograded(student, name).exists(),
+            handed_in=bool(entry.handed_in) if entry else path.exists(),
             comments={c: text for n, c, text in comments if n == notebook.id and text},
-            outdated=entry.tests != lesson.tests if entry else bool(record.notebooks),
+            outdated=outdated,
         )
         if reprice:
             earned = sum(mark.score or 0 for mark in part.marks)

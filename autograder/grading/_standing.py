@@ -95,16 +95,20 @@ class Standing:
             if record.fault:
                 found.append(f"The grader failed, through no fault of the student: {record.fault}")
             if record.in_doubt:
-                found += record.notes + record.private_notes
+                found += record.notes
+            if record.time_in_doubt:
+                found += record.private_notes
             found += record.setbacks
             if self.lateness_unknown:
                 found.append("The LMS marks this as late but gives no time, so no penalty is set.")
         for name, part in self.parts.items():
             if undecided := [m.name for m in part.marks if m.automatic and m.score is None]:
                 cause = record.notebooks[name].fault if name in record.notebooks else ""
+                cells = ", ".join(undecided) if len(undecided) < 4 else f"{len(undecided)} tests"
                 found.append(
-                    f"{name}: the grader could not decide {', '.join(undecided)}. "
-                    f"{cause or 'A check broke.'} Grade again, or give a score in Formgrader."
+                    f"{name}: the grader could not decide {cells} "
+                    f"({cause.rstrip('.') or 'a check broke'}). "
+                    "Grade again, or give a score in Formgrader."
                 )
             if changed := [m.name for m in part.marks if m.manual is not None and m.unconfirmed]:
                 found.append(
@@ -142,13 +146,14 @@ class Standing:
     def notes(self) -> list[str]:
         """Everything that the instructor may want to know, the urgent first."""
         record = self.record
-        notes = self.doubts + [f"{answer} is not marked yet." for answer in self.unmarked]
+        notes = self.doubts
         if absent := [name for name, part in self.parts.items() if not part.handed_in]:
             notes.append(f"No notebook was found for {', '.join(absent)}.")
-        if self.status == "missing":
+        if self.status == "missing" and not record.reviewed:
             notes.append("Nothing was handed in.")
         notes += [self.lateness, *record.notes, *record.private_notes, *self.repairs]
         notes += [f"{name}: {note}" for name, e in record.notebooks.items() for note in e.notes]
+        notes += [f"To mark: {answer}." for answer in self.unmarked]
         return list(dict.fromkeys(filter(None, notes)))
 
     def marks(self, notebook: str) -> list[Mark]:

@@ -12,7 +12,7 @@ from autograder.grading._gradebook import Book
 from autograder.grading._lessons import support_files
 from autograder.grading._marking import Marked, Task
 from autograder.grading._pool import Fault
-from autograder.grading._record import Record, bytes_digest
+from autograder.grading._record import Record
 from autograder.grading._standing import Standing, number
 from autograder.intake import Submission
 from evalharness.textfiles import write_atomically
@@ -71,22 +71,21 @@ class Writer:
         if entry is None or entry.fault or entry.checks != self._book.lessons[name].checks:
             return False
         path = self._book.autograded(earlier.student.id, name)
-        on_disk = bytes_digest(path.read_bytes()) if path.exists() else ""
-        return on_disk == entry.file and (is_stored or not entry.file)
+        return entry.describes(path) and (is_stored or not entry.file)
 
     def _answers(self, earlier: Record, name: str) -> dict[str, str]:
         """What a manual score was given for, also if plain nbgrader graded it."""
-        if name in earlier.notebooks:
-            return earlier.notebooks[name].answers
-        book = self._book
-        evidence = read_evidence(book.autograded(earlier.student.id, name), book.lessons[name])
+        entry, path = earlier.notebooks.get(name), self._book.autograded(earlier.student.id, name)
+        if entry and (earlier.waiting or entry.describes(path) or not path.exists()):
+            return entry.answers
+        evidence = read_evidence(path, self._book.lessons[name])
         return evidence.answer_digests if evidence else {}
 
     def _note_arrival(self, record: Record, submission: Submission) -> None:
         """The facts of a download that do not depend on the files' content."""
         record.student, record.marked_late = submission.student, bool(submission.late)
         record.private_notes = list(submission.notes)
-        record.in_doubt |= submission.needs_review
+        record.time_in_doubt = submission.needs_review
         row, time = (
             self._book.submission(record.student.id),
             self._book.lateness.time_of(submission),
