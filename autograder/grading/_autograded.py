@@ -1,6 +1,5 @@
 """The notebooks in `autograded/`: made safe for Formgrader, and read back for the pages."""
 
-import html
 import json
 import re
 from dataclasses import dataclass, field
@@ -55,7 +54,7 @@ def with_inert_text(notebook: Notebook, lesson: Lesson) -> Notebook:
 def _as_typed(cell: Cell) -> Cell:
     # One line of character references leaves no markdown parser anything to find.
     text = re.sub(r"[^\w ,.]|_", lambda m: f"&#{ord(m[0])};", cell["source"])
-    style = html.escape("white-space:pre-wrap;word-break:normal;font:inherit;margin:0")
+    style = "white-space:pre-wrap;word-break:normal;font:inherit;margin:0"
     return cell | {
         "cell_type": "markdown",
         "source": f'<pre style="{style}">{text}</pre>',

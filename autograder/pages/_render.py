@@ -2,12 +2,13 @@
 
 import base64
 import hashlib
+import html
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 from pygments.lexers.python import PythonLexer
 from pygments.token import Token
 
@@ -65,12 +66,17 @@ def _shortened(text: str) -> str:
     return text if more <= 0 else f"{text[:_LONGEST_TEXT]}\n… and {more:,} more characters"
 
 
+@cache
+def _colour(kind: tuple[str, ...]) -> str:
+    return next((name for parent, name in _COLOURED.items() if kind[: len(parent)] == parent), "")
+
+
 def _code_lines(source: str) -> list[Markup]:
     """Numbered as the student's cell is, since messages say "your line 7"."""
     lines: list[list[str]] = [[]]
     for _, kind, text in PythonLexer().get_tokens_unprocessed(_shortened(source).rstrip() + "\n"):
-        colour = next((name for parent, name in _COLOURED.items() if kind in parent), "")
-        for at, piece in enumerate(map(escape, text.split("\n"))):
+        colour = _colour(kind)
+        for at, piece in enumerate(html.escape(text).split("\n")):
             lines += [[]] if at else []
             lines[-1].append(
                 f'<span class="{colour}">{piece}</span>' if colour and piece else piece

@@ -178,6 +178,7 @@ def test_the_feedback_page_shows_the_chart_and_keeps_text_as_text(ours, page):
     assert page.locator("h1").inner_text() == ODD_ID
     assert page.locator(".answer").inner_text() == ANSWER
     assert page.evaluate("[...document.images].map(image => image.naturalWidth > 200)") == [True]
+    assert PAYLOAD in page.locator(".code").last.text_content()
     assert page.locator("script").count() == 0
     assert len([url for url in requests if not url.startswith("data:")]) == 2
 
@@ -222,9 +223,10 @@ def formgrader(ours, tmp_path, monkeypatch):
 def test_formgrader_shows_the_chart_runs_nothing_and_takes_a_score(formgrader, page):
     root, url = formgrader
     page.set_default_timeout(60_000)
+    page.route(lambda address: "//127.0.0.1:" not in address, lambda route: route.abort())
     page.set_extra_http_headers({"Authorization": "token test"})
     page.goto(f"{url}/manage_submissions/harness")
-    page.get_by_role("cell", name=ODD_ID).wait_for()
+    page.locator(".student-id", has_text=ODD_ID).wait_for()
     assert "needs autograding" not in page.locator("#main-table").inner_text()
 
     with gradebook(root) as book:
