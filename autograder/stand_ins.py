@@ -67,6 +67,7 @@ def record_stand_ins(reference: Reference) -> dict[str, bytes]:
         for args in exercise.shipped_calls(steps) if exercise.name in needed else ():
             with suppress(ValueError):
                 steps[exercise.name](*args)
+        exercise.lesson_calls(steps)
     return {f"{name}.json": _as_lines(recorder.recordings[name]) for name in sorted(needed)}
 
 

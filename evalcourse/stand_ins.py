@@ -2,13 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
 from functools import cache
 from typing import Any
 
 from evalcourse.checks.plain import plain
 from evalcourse.exercises import find_exercise
+from evalcourse.notices import notice
 from evalcourse.resources import DATA
 
 RECORDINGS = DATA / "stand_ins"
@@ -16,6 +18,15 @@ RECORDINGS = DATA / "stand_ins"
 
 class StandInLimit(Exception):
     """A stand-in was asked something that it has no recording of."""
+
+
+@contextmanager
+def explaining_stand_ins() -> Iterator[None]:
+    """Where a stand-in cannot help, the block ends with a notice and not with a traceback."""
+    try:
+        yield
+    except StandInLimit as limit:
+        notice(f"This cell needs your own function: {limit}", "!")
 
 
 def fingerprint(value: object) -> str:

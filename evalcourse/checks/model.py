@@ -70,6 +70,8 @@ class Exercise:
     needs: tuple[str, ...] = ()  # the earlier steps that its notebook loads
     # Arguments that its stand-in must know, besides those that the visible checks lead to.
     shipped_calls: Callable[[Steps], Iterable[tuple[Any, ...]]] = lambda steps: ()
+    # Makes the calls of earlier steps that its notebook's cells make, for their stand-ins.
+    lesson_calls: Callable[[Steps], None] = lambda steps: None
     rules: list[Rule] = field(default_factory=list)
 
     def rule(self, group: str) -> Callable[[Callable[..., None]], Rule]:

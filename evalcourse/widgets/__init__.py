@@ -37,3 +37,12 @@ def results_panel(
     from evalcourse.widgets.runs import Runs
 
     Panel(Runs(cases, registry, selected, run_eval)).show(WAKE_UP)
+
+
+def interval_panel(reports: Mapping[str, Mapping[str, Any]]) -> None:
+    """Show how the interval narrows as more cases of these reports, by name, are counted."""
+    if in_nbgrader():
+        return
+    from evalcourse.widgets.narrowing import NarrowingPanel
+
+    NarrowingPanel(reports).show(WAKE_UP)

@@ -1,0 +1,52 @@
+"""Follow-up 2: where a judge goes wrong."""
+
+from random import Random
+
+from autograder.hidden import hidden
+from autograder.hidden.harness.generate import names, token
+from evalcourse.checks.subject import Subject, pick
+from evalcourse.exercises.regression import slicing as rules
+
+
+def _groups(rng: Random) -> rules.Groups:
+    return {token(rng): "x" * rng.randint(1, 4) + "." * rng.randint(0, 5) for _ in range(5)}
+
+
+@hidden(rules.row_per_group)
+def other_groups_and_keys(spots: Subject, rng: Random) -> None:
+    rules.row_per_group(spots, {**_groups(rng), "Één vraag?": ".x"}, token(rng))
+
+
+@hidden(rules.groups_without_mistakes)
+def other_clean_groups(spots: Subject, rng: Random) -> None:
+    rules.groups_without_mistakes(spots, _groups(rng), token(rng))
+
+
+@hidden(rules.worst_first)
+def close_shares(spots: Subject, rng: Random) -> None:
+    a, b, c, d, e = names(rng, 5)
+    groups = {a: "x" * 33 + "." * 67, b: "x..", c: "x.........", d: "xxxx.", e: "xx.."}
+    rules.worst_first(spots, groups, (d, e, b, a, c))
+
+
+@hidden(rules.then_by_name)
+def ties_between_sizes(spots: Subject, rng: Random) -> None:
+    rules.then_by_name(spots, names(rng, 5))
+    order = names(rng)
+    groups = dict(zip(order, ("xx..", "x.", "xxx..."), strict=True))
+    # Only where the share decides at all: ranking by counts is the previous rule's slip.
+    rows = rules.rows_from(spots, *rules.arguments({"a": "xx...", "b": "x", "c": "xxx."}))
+    if [pick(row, "group") for row in rows] in (list("bca"), list("acb")):
+        message = "Equal shares are a tie whatever the sizes, and the names decide it."
+        rules.expect_order(spots, groups, order, message)
+
+
+@hidden(rules.repeated_ids)
+def other_repeats(spots: Subject, rng: Random) -> None:
+    rules.repeated_ids(spots, _groups(rng))
+
+
+@hidden(rules.known_ids)
+def other_strays(spots: Subject, rng: Random) -> None:
+    rules.known_ids(spots, _groups(rng), token(rng))
+    spots(*rules.arguments({token(rng): "xx"}), given="items that are all wrong")

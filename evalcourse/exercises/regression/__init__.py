@@ -1,0 +1,1 @@
+"""The rules, visible checks and hints of the follow-up assignment, and what its lessons get."""
