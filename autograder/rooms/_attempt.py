@@ -199,8 +199,11 @@ class Attempt:
             outputs = [output for output in reply.outputs if self._fits(step, output)]
             for event in filter(_EVENTS.__contains__, reply.events):
                 self._note(f"{step.label} {_EVENTS[event]}.")
-            if self._seconds - started > _SLOW_SECONDS and not step.is_essential:
+            left_thread = "thread" in reply.events
+            if (left_thread or self._seconds - started > _SLOW_SECONDS) and not step.is_essential:
                 step.repeated = self._used_elsewhere(step, reply.bound)
+                if left_thread and not step.repeated:
+                    self.close()  # the thread would use the answer's time
             break
         step.cell["outputs"] = outputs + stop
         errors = [out for out in step.cell["outputs"] if out["output_type"] == "error"]

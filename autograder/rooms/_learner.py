@@ -2,9 +2,11 @@
 
 import marshal
 import os
+import signal
 import socket
 import sys
 import tempfile
+import threading
 from typing import Any, NoReturn
 
 from autograder.rooms._boundary import Boundary, Function
@@ -40,7 +42,12 @@ class _Room:
 
     def run_cell(self, source: str, fatal: list[int]) -> list[Any]:
         before = dict(self._names)
+        threads = threading.active_count()
         record = self._shell.run(source, fatal)
+        if sys.platform != "win32":
+            signal.alarm(0)  # left set by an experiment, it would go off during a check
+        if threading.active_count() > threads:
+            record.events.add("thread")
         bound = [
             name
             for name, value in list(self._names.items())

@@ -236,6 +236,7 @@ def start_shell() -> Shell:
     for name in ("autoreload", "aimport"):
         magics.register_function(lambda line: None, "line", name)
     warnings.filterwarnings("ignore", "To exit: use")
+    shell.db = {}  # %cd writes here, outside the scratch folder
     shell.user_ns.update(exit=_exit, quit=_exit)
     builtins.input = getpass.getpass = shell.refuse_input
     sys.stdin = io.StringIO()

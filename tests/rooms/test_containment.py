@@ -131,6 +131,14 @@ def test_a_fatal_call_fails_only_its_own_test(rooms, short_limits, trouble, caus
     assert cause in messages(graded)
 
 
+@linux_only
+def test_what_an_experiment_leaves_running_does_not_reach_the_checks(rooms):
+    timer = "import os as system, threading; threading.Timer(0.3, system._exit, [0]).start()"
+    alarm = "import signal; signal.setitimer(signal.ITIMER_REAL, 0.3)"
+    slow = "import time\ndef double(x): time.sleep(0.2); return 2 * x"
+    assert full_marks(rooms.grade("double", answered(lesson(), slow, after=[timer, alarm])))
+
+
 def test_threads_are_limited(rooms):
     source = """
         import threading, time
