@@ -1,5 +1,6 @@
 """An exercise's audit data: the shipped file, overlaid with the one in the course folder."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
@@ -88,11 +89,13 @@ def _read(path: Path) -> AuditData:
     if not path.is_file():
         return AuditData(format=1)
     try:
-        data = AuditData.model_validate(tomllib.loads(decode_text(path.read_bytes())[0]))
+        text = re.sub(r"\r\n?", "\n", decode_text(path.read_bytes())[0])
+        data = AuditData.model_validate(tomllib.loads(text))
     except ValidationError as error:
         first = error.errors()[0]
         place = " ".join(str(p + 1) if isinstance(p, int) else p for p in first["loc"])
-        raise CourseError(f"{path}: {place}: {first['msg']}.") from error
+        fault = "Must not be blank" if first["type"] == "string_pattern_mismatch" else first["msg"]
+        raise CourseError(f"{path}: {place}: {fault}.") from error
     except ValueError as error:
         raise CourseError(f"{path} is not readable as TOML: {error}") from error
     if repeated := [name for name in data.names if data.names.count(name) > 1]:

@@ -1,5 +1,6 @@
 """The audit as plain text."""
 
+import textwrap
 from collections.abc import Iterator
 
 from autograder.audit._audit import Audit, FunctionAudit
@@ -13,6 +14,9 @@ LEGEND = (
 
 def function_lines(done: FunctionAudit, *, verbose: bool) -> Iterator[str]:
     yield f"\n{done.notebook}: {done.function}, {done.points:g} points"
+    if done.mistakes:
+        rules = ", ".join(f"{number}={name}" for number, name in enumerate(done.rules, 1))
+        yield textwrap.fill(f"Rules: {rules}.", 96, initial_indent="  ", subsequent_indent="  ")
     names = [t.mistake.name for t in done.mistakes] + [t.answer.name for t in done.answers]
     width = max(len(name) for name in [*names, "right answer"])
     if done.mistakes:

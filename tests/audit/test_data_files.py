@@ -7,6 +7,8 @@ from autograder.errors import CourseError
 from autograder.reference import Reference
 from tests.audit.helpers import ROOT, audited, course_with, edit_cell, write_data
 
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")  # some right answers warn
+
 MISTAKE = """
 [[mistake]]
 name = "{name}"
@@ -37,12 +39,14 @@ def test_a_course_adds_replaces_and_omits(course):
     assert "chatty" not in [a.name for a in right_answers(Reference(course.root), "score_response")]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_a_file_saved_on_windows_reads_the_same(course, encoding):
+@pytest.mark.parametrize(
+    ("encoding", "newline"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("cp1252", "\r")]
+)
+def test_a_file_reads_the_same_however_it_was_saved(course, encoding, newline):
     edit = "edits = [['''    try:\n        parsed''', '''    try:\n        _ = parsed''']]"
     path = write_data(course, "score_response", MISTAKE.format(name="mine", edit=edit))
     clean = mistakes(course)["mine"]
-    path.write_text(path.read_text(encoding="utf-8"), encoding=encoding, newline="\r\n")
+    path.write_text(path.read_text(encoding="utf-8"), encoding=encoding, newline=newline)
     assert mistakes(course)["mine"] == clean
 
 
@@ -53,6 +57,7 @@ def test_a_file_saved_on_windows_reads_the_same(course, encoding):
         ("[[mistakes]]", "mistakes: Extra inputs"),
         ('[[mistake]]\nname = "a"', "mistake 1 explanation: Field required"),
         (MISTAKE.format(name="a", edit=DROP) * 2, "two entries are called 'a'"),
+        (MISTAKE.format(name=" ", edit=DROP), "mistake 1 name: Must not be blank"),
         ('omit = ["typo"]', "'typo', which is not shipped"),
         (MISTAKE.format(name="a", edit=""), "a: it changes nothing"),
         (MISTAKE.format(name="a", edit='edits = [["False", "0"]]'), "once, not 4 times"),

@@ -8,6 +8,8 @@ from autograder.reference import Reference
 from evalcourse.exercises import all_exercises
 from tests.audit.helpers import ROOT, audited
 
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")  # some right answers warn
+
 HARNESS = [name for name, each in all_exercises().items() if each.assignment == "harness"]
 
 

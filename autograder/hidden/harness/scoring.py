@@ -10,11 +10,14 @@ from evalcourse.exercises.harness import scoring as rules
 from evalcourse.exercises.harness.samples import reply
 from evalcourse.given import LABELS
 
+# Not `onduidelijk`: taking that for no label is charged once, under the rules on valid replies.
+_OTHER_LABELS = ("factuur", "storing")
+
 
 @hidden(rules.right_label)
 def other_layouts(score: Subject, rng: Random) -> None:
     rules.right_label(score, ['\t{\r\n  "label" : "%s"\r\n} ', '{"l\\u0061bel": "%s"}'])
-    label = rng.choice(LABELS)
+    label = rng.choice(_OTHER_LABELS)
     rules.expect_valid(score, reply(label).ljust(4096), label, correct=True)
 
 
@@ -27,7 +30,7 @@ def every_pair(score: Subject, rng: Random) -> None:
 
 @hidden(rules.not_json)
 def replies_of_real_models(score: Subject, rng: Random) -> None:
-    label = rng.choice(LABELS)
+    label = rng.choice(_OTHER_LABELS)
     replies = [
         (text(rng), "prose"),
         (reply(label)[:-2], "a reply that was cut off"),
@@ -40,7 +43,7 @@ def replies_of_real_models(score: Subject, rng: Random) -> None:
 
 @hidden(rules.refused_by_parser)
 def each_refusal_of_the_parser(score: Subject, rng: Random) -> None:
-    label = rng.choice(LABELS)
+    label = rng.choice(_OTHER_LABELS)
     replies = [
         (json.dumps(label), "JSON that is not an object"),
         (f"[{reply(label)}]", "JSON that is not an object"),
@@ -59,7 +62,7 @@ def each_refusal_of_the_parser(score: Subject, rng: Random) -> None:
 
 @hidden(rules.only_a_label)
 def other_keys(score: Subject, rng: Random) -> None:
-    label = rng.choice(LABELS)
+    label = rng.choice(_OTHER_LABELS)
     objects = [
         ({token(rng): label}, "an object with another key"),
         ({token(rng): None, "label": label}, "an object with an extra key"),
@@ -70,7 +73,7 @@ def other_keys(score: Subject, rng: Random) -> None:
 
 @hidden(rules.exact_label)
 def near_miss_labels(score: Subject, rng: Random) -> None:
-    label = rng.choice(LABELS)
+    label = rng.choice(_OTHER_LABELS)
     values = [
         (label.upper(), "a label in other letter case"),
         (label + "\n", "a padded label"),

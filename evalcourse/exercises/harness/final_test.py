@@ -9,7 +9,7 @@ from evalcourse.checks.plain import preview
 from evalcourse.checks.subject import Subject, pick
 from evalcourse.exercises.harness import chart_reading as reading
 from evalcourse.exercises.harness.report_reading import column, expect_failures
-from evalcourse.exercises.harness.samples import Scenario, Spy, scenario
+from evalcourse.exercises.harness.samples import Scenario, make_spy, scenario
 from evalcourse.given import summarize_eval
 
 _TEST = [
@@ -40,7 +40,7 @@ EXERCISE = Exercise(
 
 
 def evaluate(final: Subject, plan: Scenario, name: str, again: bool = False) -> Any:
-    registry = {"a-rival": Spy(), name: plan.predictor(), "z-rival": Spy()}
+    registry = {"a-rival": make_spy(), name: plan.predictor(), "z-rival": make_spy()}
     return final(plan.cases, name, registry, given="a valid choice", again=again)
 
 
@@ -85,7 +85,7 @@ def returns_test_report(final: Subject, plan: Scenario = PLAN, name: str = NAME)
 @EXERCISE.rule("one_variant")
 def only_selected_on_test(final: Subject, plan: Scenario = PLAN, name: str = NAME) -> None:
     """Only the selected variant runs, and only on `test`. Other entries are never called."""
-    chosen, rival = plan.predictor(), Spy()
+    chosen, rival = plan.predictor(), make_spy()
     final(plan.cases, name, {"a-rival": rival, name: chosen, "z-rival": rival})
     message = "Another variant ran too. To compare on test is to choose on test."
     final.expect(len(rival.calls), 0, message, part="calls of the others")

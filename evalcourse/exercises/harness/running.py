@@ -13,7 +13,14 @@ from evalcourse.exercises.harness.report_reading import (
     expect_kept,
     why_counts_differ,
 )
-from evalcourse.exercises.harness.samples import Planned, Scenario, Spy, edited, reply, scenario
+from evalcourse.exercises.harness.samples import (
+    Planned,
+    Scenario,
+    edited,
+    make_spy,
+    reply,
+    scenario,
+)
 from evalcourse.given import (
     LABELS,
     keyword_predictor,
@@ -57,11 +64,13 @@ def chatty_predictor(text: str) -> str:
 def _shipped_calls(steps: Steps) -> Iterator[tuple[Any, ...]]:
     from evalcourse.exercises.harness.final_test import NOT_CALLABLE, PLAN
 
-    constants = [Spy({case["input"]: reply(label) for case in load_cases()}) for label in LABELS]
+    constants = [
+        make_spy({case["input"]: reply(label) for case in load_cases()}) for label in LABELS
+    ]
     for predictor in (keyword_predictor, negation_predictor, chatty_predictor, *constants):
         yield from ((load_cases(), predictor, split) for split in ("dev", "test"))
     # Lesson 5 may run the wrong split, or leave the refusal of its entry to this function.
-    yield from ((PLAN.cases, p, s) for p in (PLAN.predictor(), Spy()) for s in ("dev", "test"))
+    yield from ((PLAN.cases, p, s) for p in (PLAN.predictor(), make_spy()) for s in ("dev", "test"))
     yield from ((PLAN.cases, value, "test") for value in NOT_CALLABLE)
 
 
@@ -95,7 +104,7 @@ def report_of(run: Subject, plan: Scenario, split: str = "dev") -> Any:
 def refused_before_predicting(
     run: Subject, cases: Any, split: Any, given: str, tip: str = ""
 ) -> None:
-    spy = Spy()
+    spy = make_spy()
     run.refuses(cases, spy, split, given=given, tip=tip)
     if spy.calls:
         message = f"Your function refused {given}, but only after it had called the predictor."

@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Protocol, cast
 
 Cases = list[dict[str, Any]]
 KEYS = ("id", "source", "split", "category", "input", "expected")
@@ -47,21 +47,33 @@ def reply(label: object) -> str:
     return json.dumps({"label": label})
 
 
-@dataclass(eq=False)
-class Spy:
-    """A predictor that notes its calls and answers from a script; exceptions in it are raised."""
+class Spy(Protocol):
+    calls: list[tuple[Any, ...]]
 
-    script: dict[str, Any] = field(default_factory=dict)
-    __name__: str = "always_vraag"
-    calls: list[tuple[Any, ...]] = field(default_factory=list)
+    def __call__(self, *args: Any, **kwargs: Any) -> Any: ...
 
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        self.calls.append((*args, kwargs) if kwargs else args)
+
+def make_spy(script: dict[str, Any] | None = None, name: str = "always_vraag") -> Spy:
+    """A predictor that notes its calls and answers from a script; exceptions in it are raised.
+
+    It is a plain function, as every predictor is once it has crossed to another process, so
+    that all graders give the same marks.
+    """
+
+    def predictor(*args: Any, **kwargs: Any) -> Any:
+        spy.calls.append((*args, kwargs) if kwargs else args)
         text = next(iter([*args, *kwargs.values()]), None)
-        answer = self.script.get(text, reply("vraag")) if isinstance(text, str) else reply("vraag")
+        answer = (
+            script[text] if script and isinstance(text, str) and text in script else reply("vraag")
+        )
         if isinstance(answer, BaseException):
             raise type(answer)(*answer.args)
         return answer
+
+    predictor.__name__ = name
+    spy = cast(Spy, predictor)
+    spy.calls = []
+    return spy
 
 
 @dataclass(frozen=True)
@@ -82,7 +94,7 @@ class Scenario:
         return [dict(entry.case) for entry in self.planned]
 
     def predictor(self, name: str = "scripted_predictor") -> Spy:
-        return Spy({entry.case["input"]: entry.answer for entry in self.planned}, name)
+        return make_spy({entry.case["input"]: entry.answer for entry in self.planned}, name)
 
     def of(self, split: str) -> list[Planned]:
         return [entry for entry in self.planned if entry.case["split"] == split]
