@@ -84,6 +84,8 @@ def _report(folder: Path, assignment: str) -> int:
                 f"! {path.name} holds answers too, but only {lesson}.ipynb is checked here. "
                 "Give that name to the one you mean, and move the other out of this folder."
             )
+    for path in workspace.damaged_in(folder, assignment):
+        print(f"! {path.name} has damaged or moved cells. Mend it: evalcourse repair {path.name}")
     return unfinished
 
 
@@ -91,7 +93,7 @@ def _report(folder: Path, assignment: str) -> int:
 def status(folder: Folder = None, assignment: Assignment = DEFAULT_ASSIGNMENT) -> None:
     """Show your progress, from the saved notebooks."""
     unfinished = _report(workspace.find_folder(assignment, folder), assignment)
-    print(f"{unfinished} to go." if unfinished else "All done. Hand in with `evalcourse pack`.")
+    print(f"{unfinished} to go." if unfinished else "All done. The command `pack` writes your zip.")
 
 
 @app.command()

@@ -71,8 +71,8 @@ def stand_in(name: str) -> Callable[..., Any]:
         outcome = known["outcomes"].get(fingerprint(replies_to(known["asks"], args)))
         if outcome is None:
             raise StandInLimit(
-                f"the stand-in for {name} knows only the course's own examples, and this call is "
-                f"not one of them. Check the arguments, or finish {name} in "
+                f"the stand-in for {name} does not know these arguments. First check what you "
+                f"pass to it, and in what order. For input of your own, finish {name} in "
                 f"{find_exercise(name).notebook}, save it, and run the first cell here again."
             )
         if "refused" in outcome:

@@ -93,6 +93,22 @@ def _fresh(assignment: str) -> dict[str, Notebook]:
     return {lesson.stem: read_fresh(lesson) for lesson in lessons(assignment)}
 
 
+def damaged_in(folder: Path, assignment: str) -> list[Path]:
+    """The lessons in `folder` that `repair` would mend."""
+    damaged = []
+    for lesson, fresh in _fresh(assignment).items():
+        path = folder / f"{lesson}.ipynb"
+        try:
+            notebook, notes = read_notebook(path.read_bytes())
+        except FileNotFoundError:
+            continue
+        except UnreadableNotebook:
+            damaged.append(path)
+        else:
+            damaged += [path] if notes or restore(notebook, fresh)[1] else []
+    return damaged
+
+
 def find_notebook(name: Path) -> Path:
     """A path as given, or a lesson's file name wherever the work is."""
     for assignment in [] if name.is_file() else assignments():
@@ -100,7 +116,11 @@ def find_notebook(name: Path) -> Path:
             if str(name) in (lesson.name, lesson.stem):
                 name = find_folder(assignment) / lesson.name
     if not name.is_file():
-        raise WorkspaceError(f"There is no file {name}. `evalcourse start` brings a lost one back.")
+        known = ", ".join(lesson.name for each in assignments() for lesson in lessons(each))
+        raise WorkspaceError(
+            f"There is no file {name}. The lessons are {known}. "
+            "`evalcourse start` brings back one that was deleted."
+        )
     return name
 
 

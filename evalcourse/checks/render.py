@@ -25,13 +25,15 @@ def headline(results: list[Result]) -> str:
 
 
 def as_text(results: list[Result], *, details: bool = True) -> str:
+    """With `details`, the first problem comes with its call: mending it often mends the rest."""
     lines = [headline(results)]
+    first_problem = next((result for result in results if result.details), None)
     for result in [] if not_written(results) else results:
         number = f"Rule {result.number}: " if result.number else ""
         lines.append(f"{SYMBOLS[result.status]} [{result.status}] {number}{result.statement}")
         if result.message:
             lines.append(f"    {result.message}")
-        for caption, text in result.details.items() if details else ():
+        for caption, text in result.details.items() if details and result is first_problem else ():
             lines.append(textwrap.indent(f"{caption}: {text}", "      "))
     return "\n".join(lines)
 

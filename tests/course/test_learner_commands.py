@@ -23,6 +23,7 @@ def test_status_and_pack_check_the_saved_files(tmp_path):
     slip = edit(solved(CORE[1]), "score_response", '"error": "schema"', '"error": "json"')
     notebooks = {CORE[0]: solved(CORE[0]), CORE[1]: slip, CORE[2]: untouched(CORE[2])}
     notebooks |= {"03_running-Copy1": solved(CORE[2]), CORE[4]: solved(CORE[4])}
+    del notebooks[CORE[0]]["cells"][-1]
     folder = save(tmp_path / "work" / "harness", notebooks)
     said = run("evalcourse", "status", cwd=folder)
     for phrase in (
@@ -36,6 +37,7 @@ def test_status_and_pack_check_the_saved_files(tmp_path):
         "3 to go",
     ):
         assert phrase in said
+    assert said.count("evalcourse repair") == 1 and "repair 01_cases.ipynb" in said
     assert "Not finished: 3" in run("evalcourse", "pack", cwd=tmp_path)
     with zipfile.ZipFile(tmp_path / "work" / "harness-answers.zip") as packed:
         assert packed.read("02_scoring.ipynb") == (folder / "02_scoring.ipynb").read_bytes()
