@@ -1,5 +1,6 @@
 """The learner's function as a check receives it, with the ways to state an expectation."""
 
+import re
 import textwrap
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
@@ -78,16 +79,19 @@ class Subject:
     ) -> Any:
         """The function's result. Any exception fails the check."""
         seen = self.observe(*args, **options)
-        if seen.raised:
-            details = self._details("a result, not an error")
-            if "ValueError" in seen.raised.builtin_kinds:
-                kind = _kind(seen.raised)
+        self.expect_no_error(given=given, tip=tip)
+        return seen.value
+
+    def expect_no_error(self, *, given: str, tip: str = "") -> None:
+        """Of the last call."""
+        if raised := self.last.raised:
+            kind = _kind(raised)
+            if "ValueError" in raised.builtin_kinds:
                 message = f"Your function raised {kind} on {given}, but must return a result."
             else:
-                message = f"Your function crashed with {_kind(seen.raised)} on {given}."
-            message = f"{message} {_cause(seen.raised) or tip}".strip()
-            raise Finding(Status.FAILED, message, details, seen.raised)
-        return seen.value
+                message = f"Your function crashed with {kind} on {given}."
+            message = f"{message} {_cause(raised) or tip}".strip()
+            raise Finding(Status.FAILED, message, self._details("a result, not an error"), raised)
 
     def refuses(self, *args: Any, given: str, tip: str = "") -> None:
         self.observe(*args)
@@ -96,6 +100,8 @@ class Subject:
     def expect_refusal(self, *, given: str, tip: str = "") -> None:
         """Of the last call."""
         raised = self.last.raised
+        if raised is None and _is_exception(self.last.value):
+            self.fail("Your function returned the error. Write `raise`, not `return`.", "a raise")
         if raised is None:
             self.fail(f"Your function accepted {given}. {tip}".strip(), "ValueError")
         if "ValueError" not in raised.builtin_kinds:
@@ -136,6 +142,10 @@ class Subject:
         return f"{self.name}(\n" + textwrap.indent(",\n".join(shown), "  ") + "\n)"
 
 
+def _is_exception(value: object) -> bool:
+    return isinstance(value, Opaque) and re.match(r"\w*Error\(", value.description) is not None
+
+
 def _kind(raised: Raised) -> str:
     where = f" (your line {raised.line_number})" if raised.line_number else ""
     return f"{raised.builtin_kinds[0]}{where}"
@@ -144,4 +154,6 @@ def _kind(raised: Raised) -> str:
 def _cause(raised: Raised) -> str:
     if raised.builtin_kinds[0] == "TypeError" and "unhashable type" in raised.text:
         return "A list or dict cannot be looked up in a set or dict: check the type first."
+    if "StandInLimit" in raised.text:
+        return "Check what you pass to the earlier lesson's function, and in what order."
     return ""

@@ -66,6 +66,26 @@ def test_code_that_asks_or_exits_only_fails(body):
     assert results_of(body)[0].status is Status.FAILED
 
 
+def test_a_returned_error_is_called_that():
+    assert "`raise`, not `return`" in results_of("return ValueError('bad')")[-1].message
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"group": case', '"category": case'),
+        ('score["error"] is not None', '"error" in score'),
+        ("prepare_eval_cases(cases)", "prepare_eval_cases(cases[1:])"),
+    ],
+)
+def test_one_crash_is_not_blamed_on_the_handling_of_exceptions(old, new):
+    code = REFERENCE.solutions["run_eval"].code
+    assert old in code
+    wrong = LocalLearner(REFERENCE.load("run_eval", code.replace(old, new)))
+    results = run_visible(find_exercise("run_eval"), wrong)
+    assert [result.number for result in results if result.status is Status.FAILED] == [1]
+
+
 def test_a_stub_and_a_missing_function_are_not_attempted():
     missing = run_visible(find_exercise("score_response"), LocalLearner({}))
     for results in (missing, results_of("raise NotImplementedError()")):

@@ -240,13 +240,12 @@ def predictor_raises(run: Subject, plan: Scenario = CRASHING) -> None:
         spy, outcomes = variant.predictor(), variant.outcomes("dev")
         crashing = [entry for entry in variant.of("dev") if entry.outcome == "model"]
         seen = run.observe(variant.cases, spy, "dev")
-        if seen.raised:
-            kind = seen.raised.builtin_kinds[0]
-            if any(type(entry.answer).__name__ == kind for entry in crashing):
-                message = "An exception from the predictor ended your run. Catch every `Exception`."
-            else:
-                message = f"After the predictor raised, your own code stopped with {kind}."
+        if seen.raised and any(str(entry.answer) in seen.raised.text for entry in crashing):
+            message = "An exception from the predictor ended your run. Catch every `Exception`."
             run.fail(message, "a report")
+        run.expect_no_error(
+            given="a run in which the predictor raises", tip="It came from your own code."
+        )
         if len(spy.calls) < len(outcomes):
             message = "Your run stopped at a case that failed. It must go on with the next."
             run.fail(message, "one call per case", got=preview(spy.calls), part="calls")
@@ -262,8 +261,12 @@ def predictor_raises(run: Subject, plan: Scenario = CRASHING) -> None:
 def interrupt_passes(run: Subject, base: Scenario = CLEAN, kind: type = KeyboardInterrupt) -> None:
     """`KeyboardInterrupt` is not an `Exception`, and passes through: the stop button must work."""
     plan = with_answer(base, kind("raised by the check"), "model")
-    raised = run.observe(plan.cases, plan.predictor(), "dev").raised
+    spy = plan.predictor()
+    raised = run.observe(plan.cases, spy, "dev").raised
     if raised is None or kind.__name__ not in raised.builtin_kinds:
+        if (plan.of("dev")[0].case["input"],) not in spy.calls:  # it never met the interrupt
+            run.expect_no_error(given="a valid run")
+            run.fail("The predictor did not get the ticket's text, so see rule 1 first.")
         message = (
             "An interrupt did not pass through. Catch only `Exception`: a bare `except:` also "
             "catches the stop button."

@@ -85,7 +85,7 @@ def expect_errors(
         score.fail(f"A well-formed reply was scored as a {error} error.", "None as error")
     no_raising = "No reply may make it raise."
     if error == "json":
-        no_raising += " Catch the parser's refusal, which may be a plain ValueError."
+        no_raising += " Use `parse_contract_json`, and catch its plain ValueError."
     for raw, kind in replies:
         result = score(raw, expected, given=kind, tip=no_raising)
         if pick(result, "error") == error:
