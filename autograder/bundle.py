@@ -20,7 +20,7 @@ from evalharness.textfiles import write_atomically
 
 FOLDER = "llm-evaluation"
 _SUFFIXES = {".py", ".html", ".css", ".js", ".json", ".jsonl", ".csv", ".txt", ".typed"}
-_FOR_INSTRUCTORS = {"nbgrader", "py-landlock", "pyseccomp"}
+_FOR_INSTRUCTORS = {"nbgrader", "py-landlock", "pyseccomp", "sqlalchemy"}
 
 _PYPROJECT = """\
 [build-system]
