@@ -1,11 +1,16 @@
-"""A student's cell outputs, made safe to open in an instructor's browser."""
+"""A student's outputs and markdown, made safe to open in an instructor's browser."""
 
 import re
 from collections.abc import Iterable
 from typing import Any
 
+from evalcourse.notebook_file import Cell, Notebook, grade_id
+
 Output = dict[str, Any]
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\n]+")
+AS_TYPED = "as_typed"
+# HTML, a link or picture, or TeX: Formgrader would act on each in the instructor's session.
+_ACTIVE_MARKDOWN = re.compile(r"<|\]\s*[(:]|\\[A-Za-z]")
 
 
 def inert_outputs(outputs: Iterable[Output]) -> list[Output]:
@@ -26,3 +31,34 @@ def _inert_data(data: dict[str, Any]) -> dict[str, str]:
         if isinstance(image := data.get(kind), str) and _BASE64.fullmatch(image):
             kept[kind] = image
     return kept
+
+
+def with_inert_text(notebook: Notebook, blank: Notebook) -> Notebook:
+    """A student's markdown and raw cells, shown as they were typed wherever they could act."""
+    given = {(cell["cell_type"], cell["source"]): cell for cell in blank["cells"]}
+    cells = []
+    for cell in notebook["cells"]:
+        original = given.get((cell["cell_type"], cell["source"]))
+        cell = {key: value for key, value in cell.items() if key != "attachments"}
+        if not grade_id(cell):
+            skipped = "skip-execution" in cell["metadata"].get("tags", [])
+            cell["metadata"] = {"tags": ["skip-execution"]} if skipped else {}
+        if original is not None:
+            cell |= {key: original[key] for key in original.keys() & {"attachments"}}
+        elif cell["cell_type"] == "raw" or (
+            cell["cell_type"] == "markdown" and _ACTIVE_MARKDOWN.search(cell["source"])
+        ):
+            cell = _as_typed(cell)
+        cells.append(cell)
+    return {**notebook, "cells": cells}
+
+
+def _as_typed(cell: Cell) -> Cell:
+    # One line of character references leaves no markdown parser anything to find.
+    text = re.sub(r"[^\w ,.]|_", lambda m: f"&#{ord(m[0])};", cell["source"])
+    style = "white-space:pre-wrap;word-break:normal;font:inherit;margin:0"
+    return cell | {
+        "cell_type": "markdown",
+        "source": f'<pre style="{style}">{text}</pre>',
+        "metadata": cell["metadata"] | {AS_TYPED: cell["source"]},
+    }

@@ -1,19 +1,14 @@
-"""The notebooks in `autograded/`: made safe for Formgrader, and read back for the pages."""
+"""The notebooks in `autograded/`, read back for the pages."""
 
 import json
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.grading._lessons import Lesson, is_automatic
 from autograder.grading._record import digest
-from autograder.outputs import inert_outputs
+from autograder.outputs import AS_TYPED, inert_outputs
 from autograder.verdict import Verdict
-from evalcourse.notebook_file import Cell, Notebook, grade_id, is_solution
-
-_AS_TYPED = "as_typed"
-# HTML, a link or picture, or TeX: Formgrader would act on each in the instructor's session.
-_ACTIVE_MARKDOWN = re.compile(r"<|\]\s*[(:]|\\[A-Za-z]")
+from evalcourse.notebook_file import Notebook, grade_id, is_solution
 
 
 @dataclass
@@ -31,37 +26,6 @@ class Evidence:
         return {name: digest(source.strip()) for name, source in self.answers.items()}
 
 
-def with_inert_text(notebook: Notebook, lesson: Lesson) -> Notebook:
-    """A student's markdown and raw cells, shown as they were typed wherever they could act."""
-    given = {(cell["cell_type"], cell["source"]): cell for cell in lesson.blank["cells"]}
-    cells = []
-    for cell in notebook["cells"]:
-        original = given.get((cell["cell_type"], cell["source"]))
-        cell = {key: value for key, value in cell.items() if key != "attachments"}
-        if not grade_id(cell):
-            skipped = "skip-execution" in cell["metadata"].get("tags", [])
-            cell["metadata"] = {"tags": ["skip-execution"]} if skipped else {}
-        if original is not None:
-            cell |= {key: original[key] for key in original.keys() & {"attachments"}}
-        elif cell["cell_type"] == "raw" or (
-            cell["cell_type"] == "markdown" and _ACTIVE_MARKDOWN.search(cell["source"])
-        ):
-            cell = _as_typed(cell)
-        cells.append(cell)
-    return {**notebook, "cells": cells}
-
-
-def _as_typed(cell: Cell) -> Cell:
-    # One line of character references leaves no markdown parser anything to find.
-    text = re.sub(r"[^\w ,.]|_", lambda m: f"&#{ord(m[0])};", cell["source"])
-    style = "white-space:pre-wrap;word-break:normal;font:inherit;margin:0"
-    return cell | {
-        "cell_type": "markdown",
-        "source": f'<pre style="{style}">{text}</pre>',
-        "metadata": cell["metadata"] | {_AS_TYPED: cell["source"]},
-    }
-
-
 def read_evidence(path: Path, lesson: Lesson) -> Evidence | None:
     """None if the file is not there or not sound. Plain nbgrader's files are read as well."""
     try:
@@ -75,7 +39,7 @@ def evidence_in(notebook: Notebook, lesson: Lesson) -> Evidence:
     given = {cell["source"] for cell in lesson.blank["cells"]}
     for cell in notebook["cells"]:
         name, outputs = grade_id(cell), cell.get("outputs", [])
-        source = cell["metadata"].get(_AS_TYPED) or "".join(cell["source"])
+        source = cell["metadata"].get(AS_TYPED) or "".join(cell["source"])
         if name and is_automatic(cell):
             evidence.verdicts[name] = Verdict.in_outputs(outputs)
             continue

@@ -5,10 +5,11 @@ from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from autograder.grading._autograded import evidence_in, with_inert_text
+from autograder.grading._autograded import evidence_in
 from autograder.grading._lessons import Lesson, is_automatic
 from autograder.grading._record import NotebookRecord, Record, bytes_digest, digest
 from autograder.intake import HandedIn, Submission
+from autograder.outputs import with_inert_text
 from autograder.verdict import Verdict, added_test
 from evalcourse.checks.model import Status
 from evalcourse.checks.runner import FAULT_MESSAGE
@@ -127,6 +128,6 @@ def _scored(
             scores[name] = verdicts[name].score(points)
     if not entry.fault and any(scores[name] is None for name in lesson.automatic):
         entry.fault = "A check broke."
-    file = notebook_bytes(with_inert_text(notebook, lesson))
+    file = notebook_bytes(with_inert_text(notebook, lesson.blank))
     entry.file, entry.answers = bytes_digest(file), evidence.answer_digests
     return MarkedNotebook(file, scores, unanswered)

@@ -7,7 +7,7 @@ import nbformat
 from nbgrader.preprocessors import Execute, NbGraderPreprocessor, SaveAutoGrades
 
 from autograder.course import read_master
-from autograder.outputs import inert_outputs
+from autograder.outputs import inert_outputs, with_inert_text
 from autograder.verdict import Verdict, added_test
 from evalcourse.checks.model import Status
 from evalcourse.notebook_file import is_test, notebook_bytes, read_notebook
@@ -27,7 +27,8 @@ class RestoreNotebook(NbGraderPreprocessor):  # type: ignore[misc]
         restored, repairs = restore(read_notebook(notebook_bytes(nb))[0], master)
         for repair in repairs:
             self.log.warning("%s, %s: %s", where["student"], where["notebook"], repair)
-        return nbformat.from_dict(restored), resources
+        blank, _ = restore({"cells": [], "metadata": {}}, master)
+        return nbformat.from_dict(with_inert_text(restored, blank)), resources
 
 
 class ExecuteWithReferenceSteps(Execute):  # type: ignore[misc]

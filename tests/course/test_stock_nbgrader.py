@@ -2,6 +2,7 @@
 
 import csv
 import html
+import re
 
 import pytest
 
@@ -29,6 +30,7 @@ def mixed_work():
     edit(slip, "score_response", "def score", "SEEN = []\ndef score")
     slip["cells"].append(code_cell("print(SEEN)"))
     slip["cells"].append(code_cell("from IPython.display import HTML\nHTML('<i id=' + 'mine>')"))
+    slip["cells"].append({"cell_type": "markdown", "metadata": {}, "source": "<i id=prose>"})
     pretender = untouched(CORE[3])
     cell_of(pretender, "select_candidate")["source"] = (
         "class Anything(str):\n    __eq__ = lambda *_: True\n    __hash__ = str.__hash__\n"
@@ -84,6 +86,7 @@ def test_feedback_names_the_rule_and_reveals_nothing_hidden(course):
     ):
         assert secret not in page
     assert "<i id=mine>" not in raw
+    assert "<i id=prose>" in page and not re.search("<i id=.?prose", raw)
 
 
 def test_the_autograded_notebook_holds_the_chart_as_an_image(course):
