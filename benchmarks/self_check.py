@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from jupyter_client.manager import run_kernel
+from jupyter_client.manager import start_new_kernel
 
 from autograder.reference import Reference
 from evalcourse.checks.model import Exercise
@@ -38,8 +38,12 @@ def click(exercise: Exercise, learner: LocalLearner) -> None:
 
 def main() -> None:
     os.environ["MPLBACKEND"] = "agg"
-    with run_kernel() as kernel:
+    manager, kernel = start_new_kernel()
+    try:
         empty_cell = median_ms(lambda: kernel.execute_interactive("pass"))
+    finally:
+        kernel.stop_channels()
+        manager.shutdown_kernel()
     print(f"{'an empty cell':<24}{empty_cell:7.1f} ms")
     reference = Reference.nearest()
     for name, exercise in all_exercises().items():

@@ -85,7 +85,10 @@ def _report(folder: Path, assignment: str) -> int:
                 "Give that name to the one you mean, and move the other out of this folder."
             )
     for path in workspace.damaged_in(folder, assignment):
-        print(f"! {path.name} has damaged or moved cells. Mend it: evalcourse repair {path.name}")
+        print(
+            f"! {path.name} has missing, changed or moved cells. That costs no points; "
+            f"the command `repair {path.name}` puts them back."
+        )
     return unfinished
 
 

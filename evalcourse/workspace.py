@@ -8,7 +8,6 @@ from pathlib import Path
 from evalcourse.notebook_file import (
     Notebook,
     UnreadableNotebook,
-    is_solution,
     notebook_bytes,
     read_notebook,
 )

@@ -37,7 +37,7 @@ def test_status_and_pack_check_the_saved_files(tmp_path):
         "3 to go",
     ):
         assert phrase in said
-    assert said.count("evalcourse repair") == 1 and "repair 01_cases.ipynb" in said
+    assert said.count("`repair ") == 1 and "repair 01_cases.ipynb" in said
     assert "Not finished: 3" in run("evalcourse", "pack", cwd=tmp_path)
     with zipfile.ZipFile(tmp_path / "work" / "harness-answers.zip") as packed:
         assert packed.read("02_scoring.ipynb") == (folder / "02_scoring.ipynb").read_bytes()
