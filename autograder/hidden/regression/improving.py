@@ -15,7 +15,7 @@ def _shuffled_dev(rng: Random) -> rules.Cases:
 
 @hidden(rules.keeps_the_contract)
 def odd_texts(predict: Subject, rng: Random) -> None:
-    odd = [" ", "?", "12345", 'Hij zei "nee" \\ {', "regel een\nregel twee", "geen", "woord " * 300]
+    odd = [" ", "?", "12345", 'Hij zei "nee" \\ {', "regel een\nregel twee", "niet", "woord " * 300]
     rules.keeps_the_contract(predict, [*odd, *(text(rng) for _ in range(5))])
 
 

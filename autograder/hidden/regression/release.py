@@ -44,19 +44,16 @@ def other_regressions(gate: Subject, rng: Random) -> None:
     rules.two_regressions(gate, _ids(rng))
     examples = [("4444400000", "4433344444", True, "three cases get worse and more get better")]
     rules.try_examples(gate, "regressions", ids := _ids(rng, 10), examples)
-    before, after = rules.report("444400", ids), rules.report("004444", ids[5::-1])
+    before, after = rules.report("444400", ids), rules.report("343444", ids, judge=1)
     reasons = rules.reasons_for(gate, before, after, ids[:2])
-    rules.expect_reason(gate, reasons, "regressions", False, "only the order of the cases differs")
-    # By the gate's own answer without critical cases: stopping at `safety` is another rule's slip.
-    after = rules.report("343444", ids)
-    if len(reasons := rules.reasons_for(gate, before, after | {"errors": {"judge": 1}}, ids)) > 1:
+    if len(reasons) > 1:  # to stop at the first reason is another rule's slip
         when = "one of the two worse cases is critical"
         rules.expect_reason(gate, reasons, "regressions", True, when)
 
 
 @hidden(rules.no_errors)
 def other_errors(gate: Subject, rng: Random) -> None:
-    for kind in ("request", "timeout", "grader"):
+    for kind in ("request", "judge", "grader"):
         rules.no_errors(gate, _ids(rng), {kind: rng.randint(1, 2)})
 
 

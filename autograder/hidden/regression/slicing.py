@@ -4,7 +4,7 @@ from random import Random
 
 from autograder.hidden import hidden
 from autograder.hidden.harness.generate import names, token
-from evalcourse.checks.subject import Subject, pick
+from evalcourse.checks.subject import Subject
 from evalcourse.exercises.regression import slicing as rules
 
 
@@ -30,15 +30,8 @@ def close_shares(spots: Subject, rng: Random) -> None:
 
 
 @hidden(rules.then_by_name)
-def ties_between_sizes(spots: Subject, rng: Random) -> None:
+def other_ties(spots: Subject, rng: Random) -> None:
     rules.then_by_name(spots, names(rng, 5))
-    order = names(rng)
-    groups = dict(zip(order, ("xx..", "x.", "xxx..."), strict=True))
-    # Only where the share decides at all: ranking by counts is the previous rule's slip.
-    rows = rules.rows_from(spots, *rules.arguments({"a": "xx...", "b": "x", "c": "xxx."}))
-    if [pick(row, "group") for row in rows] in (list("bca"), list("acb")):
-        message = "Equal shares are a tie whatever the sizes, and the names decide it."
-        rules.expect_order(spots, groups, order, message)
 
 
 @hidden(rules.repeated_ids)

@@ -63,11 +63,19 @@ def label_in(reply: Any) -> str | None:
     return next((label for label in LABELS if parsed == {"label": label}), None)
 
 
+def label_meant(predict: Subject, text: str, given: str = "a dev ticket") -> str | None:
+    """Also from a bare label or a dict, so that a slip in the form is charged once."""
+    reply = predict(text, given=given)
+    return label_in(reply) or next((x for x in LABELS if reply in (x, {"label": x})), None)
+
+
 def right_by_category(predict: Subject, cases: Cases) -> Counter[str]:
+    # Either spelling counts, so that a slip in letter case is charged once too.
     return Counter(
         case["category"]
         for case in cases or dev_cases()
-        if label_in(predict(case["input"], given="a dev ticket")) == case["expected"]
+        if label_meant(predict, case["input"]) == case["expected"]
+        or label_meant(predict, case["input"].lower()) == case["expected"]
     )
 
 
@@ -85,7 +93,7 @@ def expect_at_least(predict: Subject, cases: Cases, least: int) -> None:
 
 @EXERCISE.rule("improves")
 def keeps_the_contract(
-    predict: Subject, texts: Sequence[str] = ("Mijn modem is kapot.", "Hoe?", "Hallo", "")
+    predict: Subject, texts: Sequence[str] = ("Mijn modem is kapot.", "Hoe?", "geen", "")
 ) -> None:
     """For any string, even an empty one, return a well-formed reply: JSON text such as
     `'{"label": "vraag"}'`, with one of the four `LABELS`."""
@@ -99,8 +107,8 @@ def keeps_the_contract(
 def ignores_letter_case(predict: Subject, respell: Callable[[str], str] = str.upper) -> None:
     """A dev ticket gets the same label in capitals, in lower case or in any mix of the two."""
     for case in dev_cases():
-        label = label_in(predict(case["input"], given="a dev ticket"))
-        other = label_in(predict(respell(case["input"]), given="a ticket in another letter case"))
+        label = label_meant(predict, case["input"])
+        other = label_meant(predict, respell(case["input"]), "a ticket in another letter case")
         message = "Your label changes with the letter case. Lower-case the text first."
         predict.expect(other, label, message, part="label")
 

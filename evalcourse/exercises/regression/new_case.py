@@ -50,6 +50,7 @@ RIGHT: Answers = {
     "30 days": "that is as short as can be",
     "You can return it within 30 days.": "in a full sentence",
     "We have a 30-day return period.": "with a hyphen",
+    "Good news: you've got 30 days (from delivery)!": "amid other signs",
     "YOU HAVE 30 DAYS": "in capitals",
     "Good morning,\nYou have 30 days.\nKind regards": "on several lines",
 }

@@ -36,7 +36,7 @@ def report(passes: str, names: Names = NAMES, **errors: int) -> Report:
         "split": "dev",
         "pass_rate": sum(rates.values()) / len(rates),
         "case_pass_rates": rates,
-        "errors": {"request": 0, "judge": 0} | errors,
+        "errors": {"request": 0, "timeout": 0, "judge": 0, "grader": 0} | errors,
     }
 
 
@@ -96,7 +96,8 @@ def lower_total(gate: Subject, names: Names = NAMES) -> None:
 @EXERCISE.rule("regressions")
 def two_regressions(gate: Subject, names: Names = NAMES) -> None:
     """The reason `"regressions"` applies when two or more cases, critical or not, have a lower pass
-    rate than in the baseline, however many others improve."""
+    rate than in the baseline, however many others improve. Cases are matched by id, in any
+    order."""
     examples = (
         ("444400", "440044", True, "two cases break and two others are mended"),
         ("444300", "443244", True, "two cases lose one trial each"),
@@ -104,12 +105,15 @@ def two_regressions(gate: Subject, names: Names = NAMES) -> None:
         ("442200", "442244", False, "cases fail just as they did in the baseline"),
     )
     try_examples(gate, "regressions", names, examples)
+    seen = gate.observe(report("444400", names), report("004444", names[::-1]), list(names[:2]))
+    if isinstance(seen.value, list):  # to refuse another order is rule 7's slip
+        expect_reason(gate, seen.value, "regressions", False, "only the cases' order differs")
 
 
 @EXERCISE.rule("errors")
 def no_errors(gate: Subject, names: Names = NAMES, errors: Mapping[str, int] | None = None) -> None:
     """The reason `"errors"` applies when any count in the candidate's `errors` is above zero."""
-    clean, faulty = report("444442", names), report("444442", names, **(errors or {"judge": 1}))
+    clean, faulty = report("444442", names), report("444442", names, **(errors or {"timeout": 1}))
     for before, after, applies, when in (
         (clean, faulty, True, "the candidate's run had an error"),
         (clean, clean, False, "every count of errors is zero"),
@@ -133,7 +137,9 @@ def every_reason_once(gate: Subject, names: Names = NAMES) -> None:
         for reason in reasons_for(gate, before, after, names[:2])
     ]
     known = [reason for reason in REASONS if reason in alone]
-    reasons = reasons_for(gate, report("444444", names), report("000000", names, request=2), names)
+    reasons = reasons_for(
+        gate, report("444444", names), report("000000", names, request=2), names[:2]
+    )
     if len(known) < 2 or any(reason not in reasons for reason in known):
         gate.fail("Several reasons apply at once. Give them all.", preview(list(REASONS)))
     if len(reasons) != sum(reason in reasons for reason in REASONS):

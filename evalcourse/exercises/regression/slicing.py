@@ -90,6 +90,12 @@ def then_by_name(spots: Subject, names: Sequence[str] = ("anna", "bram", "cleo")
     """Groups with equal shares stand in the order that `sorted` gives their names."""
     message = "Groups with equal shares must stand in the order of their names."
     expect_order(spots, dict.fromkeys(names, "x."), names, message)
+    # Only where the share decides at all: to rank by counts is the previous rule's slip.
+    rows = rows_from(spots, *arguments({"a": "xx...", "b": "x", "c": "xxx."}))
+    if [pick(row, "group") for row in rows] in (list("bca"), list("acb")):
+        groups = dict(zip(names, ("xx..", "x.", "xxx..."), strict=False))
+        message = "Equal shares are a tie whatever the sizes, and the names decide it."
+        expect_order(spots, groups, names[:3], message)
 
 
 @EXERCISE.rule("ids")
