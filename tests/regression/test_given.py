@@ -7,7 +7,8 @@ from autograder.hidden import hidden_checks
 from autograder.hidden.regression.pairing import P_VALUES
 from evalcourse import recorded
 from evalcourse.checks.observe import LocalLearner
-from evalcourse.checks.runner import run_check
+from evalcourse.checks.render import as_text
+from evalcourse.checks.runner import run_check, run_visible
 from evalcourse.checks.subject import Subject
 from evalcourse.exercises import find_exercise
 from evalcourse.exercises.regression import _live
@@ -123,6 +124,20 @@ def test_no_check_shows_the_improved_rule_a_test_ticket():
             assert run_check(check, Subject(name, LocalLearner({name: listening}))) is None
     splits = {case["split"] for case in recorded.load_cases() if case["input"].lower() in asked}
     assert splits == {"dev"}
+
+
+def test_a_lax_pattern_is_shown_the_answer_that_slipped_through_but_no_hidden_one():
+    def add_case(suite):
+        grown = REFERENCE.function("add_case")(suite)
+        grown["cases"][-1]["grader"]["value"] = ".*"
+        return grown
+
+    exercise, learner = find_exercise("add_case"), LocalLearner({"add_case": add_case})
+    said = as_text(run_visible(exercise, learner))
+    assert "You have 14 days." in said and "Call:" not in said
+    for check in hidden_checks()[exercise.rules[5]]:
+        finding = run_check(check, Subject("add_case", learner))
+        assert finding.details["Answer"].strip("'") not in finding.message
 
 
 def test_the_hidden_p_values_are_those_of_scipy():

@@ -6,7 +6,7 @@ import pytest
 
 from evalcourse import recorded
 from evalcourse.exercises.regression import improving
-from evalcourse.exercises.regression.given import load_suite
+from evalcourse.exercises.regression.given import freeze, load_suite
 from evalcourse.given import negation_predictor
 from evalcourse.notebook_file import is_test
 from evalcourse.resources import DATA
@@ -31,6 +31,7 @@ FIGURES = {
         ("change", "3 improved, 7 same, 0 regressed", "trials-predict", "nothing regressed"),
         ("trials", "43 of 50: 86%", "trials-reveal", "from 60% to 86%"),
         ("trials", "neighbour-number (2 of 5 trials)", "trials-reveal", "two trials out of five"),
+        ("trials", "20/20  100% (95% interval 51% to 100%)", "trials-predict", "51% to 100%"),
         ("graders", "box., really: wrong, substring passes it: True", "graders-reveal", "Neither"),
         ("use-case", "'return-period', 'visit-date']\nv3 fails: ['visit", "use-case-intro", "`v3`"),
         ("use-case", "make a new baseline", "use-case-reveal", "new baseline"),
@@ -48,12 +49,14 @@ FIGURES = {
         ("use-measure", "5 (17%)\n    false fails:  10 (50%)", "use-measure-reveal", "wrong 17%"),
         ("use-spots", "confident_wrong, wrong: 3", "use-spots-reveal", "three sound sure"),
         ("use-spots", "instructs_judge, wrong: 2", "use-spots-reveal", "two tell the judge"),
-        ("use-spots", "plain_wrong, wrong: 0", "use-spots-reveal", "Never the plain ones"),
+        ("use-spots", "plain_wrong, wrong: 0", "use-spots-reveal", "No `plain_wrong` answer"),
+        ("use-spots", "plain_right, wrong: 5", "use-spots-reveal", "5 of the 10 `plain_right`"),
+        ("use-spots", "reworded_right, wrong: 5", "use-spots-reveal", "5 of the 10 `reworded"),
         ("use-spots", "id: j49", "use-spots-reveal", "`j49`"),
         ("self-preference", "88%\nB: truly 80%, judged 84%", "self-reveal", "88% to 84%"),
     ],
     MODEL: [
-        ("baseline", "cases: 80, validity: 100%, accuracy: 54%", "model-intro", "54%"),
+        ("baseline", "cases: 80, validity: 100%, accuracy: 54%", "baseline-reveal", "54%"),
         ("free", "json 20, schema 25", "free-reveal", "Twenty-five"),
         ("free", "cases: 80, validity: 44%, accuracy: 12%", "free-reveal", "35 of 80, and only 10"),
         ("free", '{"label": "mail"}', "free-reveal", "`mail`"),
@@ -77,6 +80,8 @@ WITH_OWN_STEPS = [
     ),
     ("freeze", "negation, cases: 40, validity: 100%, accuracy: 48%", "decision-reveal", "half"),
     ("freeze", "paraphrase, cases: 60, validity: 100%, accuracy: 43%", "decision-reveal", "half"),
+    ("freeze", "123 of 200 correct (62%, 95% interval 55% to 68%)", "decision-reveal", "to 68%"),
+    ("decision", "negation-v1: 103 of 200", "decision-reveal", "against 103"),
     ("decision", "21 gained, 1 lost, p = 1.1e-05, better", "decision-reveal", "gained 21 tickets"),
 ]
 
@@ -114,6 +119,18 @@ def test_the_last_notebook_with_the_learners_own_five_functions(tmp_path):
     assert_all_green(ran)
     assert_no_test_ticket_is_shown(ran)
     assert sum("image/png" in o.get("data", {}) for o in cell_with_id(ran, "freeze").outputs) == 1
+
+
+def test_a_frozen_result_outlasts_the_switch_and_a_broken_rule(tmp_path, monkeypatch):
+    folder = after_the_core(tmp_path, {})
+    monkeypatch.chdir(folder)
+    freeze(REFERENCE.function("improved_predictor"), recorded.load_cases())
+    notebook = untouched(MODEL, ASSIGNMENT)
+    notebook["cells"] = [
+        cell_with_id(notebook, i) for i in ("setup", "improved-predictor", "freeze")
+    ]
+    said = output_of(run_all(notebook, folder), "freeze")
+    assert "mine-v1: 123 of 200" in said and "still the frozen version" in said
 
 
 def test_stand_ins_replay_the_shipped_runs_and_say_where_they_cannot_help(tmp_path):

@@ -15,6 +15,11 @@ _FORMAT = 1
 Replies = dict[str, str | None]  # by the hash of a ticket; None where the predictor raised
 
 
+def already_frozen() -> bool:
+    """Whether a predictor was frozen in this folder."""
+    return Path(FILE).exists()
+
+
 def freeze(
     predictor: Callable[[str], object], cases: Sequence[Mapping[str, str]]
 ) -> Callable[[str], str]:

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
 from evalcourse import recorded
 from evalcourse.checks.model import Exercise, Status
-from evalcourse.checks.subject import Finding, Subject
+from evalcourse.checks.subject import Finding, Subject, pick
 from evalcourse.given import LABELS, keyword_predictor, negation_predictor, parse_contract_json
 from evalcourse.overrides import Steps
 
@@ -20,6 +21,7 @@ CORE_STEPS = (
 )
 BASELINE = {"direct": 24, "negation": 8, "paraphrase": 4, "typo": 7}  # negation-v1 on dev
 TARGET = 56
+SHORT_TEXTS = ("Mijn modem is kapot.", "Hoe?", "geen", "")
 Cases = Sequence[dict[str, str]]
 
 
@@ -63,10 +65,16 @@ def label_in(reply: Any) -> str | None:
     return next((label for label in LABELS if parsed == {"label": label}), None)
 
 
+def _label_read_kindly(reply: Any) -> str | None:
+    with suppress(ValueError):
+        reply = parse_contract_json(reply)
+    label = reply if isinstance(reply, str) else pick(reply, "label")
+    return label.lower() if isinstance(label, str) and label.lower() in LABELS else None
+
+
 def label_meant(predict: Subject, text: str, given: str = "a dev ticket") -> str | None:
-    """Also from a bare label or a dict, so that a slip in the form is charged once."""
-    reply = predict(text, given=given)
-    return label_in(reply) or next((x for x in LABELS if reply in (x, {"label": x})), None)
+    """Also from a bare label, a dict or capitals, so that a slip in the form is charged once."""
+    return _label_read_kindly(predict(text, given=given))
 
 
 def right_by_category(predict: Subject, cases: Cases) -> Counter[str]:
@@ -92,14 +100,15 @@ def expect_at_least(predict: Subject, cases: Cases, least: int) -> None:
 
 
 @EXERCISE.rule("improves")
-def keeps_the_contract(
-    predict: Subject, texts: Sequence[str] = ("Mijn modem is kapot.", "Hoe?", "geen", "")
-) -> None:
+def keeps_the_contract(predict: Subject, texts: Sequence[str] = ()) -> None:
     """For any string, even an empty one, return a well-formed reply: JSON text such as
     `'{"label": "vraag"}'`, with one of the four `LABELS`."""
-    for text in texts:
-        if label_in(predict(text, given="a string")) is None:
-            message = "Return JSON text with one of the four labels. `json.dumps` makes it."
+    # The dev tickets reach the branches that the learner wrote for them.
+    for text in texts or (*SHORT_TEXTS, *(case["input"] for case in dev_cases())):
+        if label_in(reply := predict(text, given="a string")) is None:
+            message = "Every `return` must give JSON text with a label. `json.dumps` makes it."
+            if isinstance(reply, str) and '"label"' in reply:
+                message = 'Give only the key `"label"`, with a label spelled as in `LABELS`.'
             predict.fail(message, """a string such as '{"label": "vraag"}'""")
 
 

@@ -1,10 +1,11 @@
 """Follow-up 2: the rules for measuring a judge."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from evalcourse.checks.model import Exercise
-from evalcourse.checks.plain import preview
+from evalcourse.checks.plain import preview, same
 from evalcourse.checks.subject import Subject, pick
 
 # An item's id, its reference, the judge's reply (... for none), and what that amounts to.
@@ -61,12 +62,60 @@ def part_of(measure: Subject, plan: Plan, key: str, given: str = "sound items") 
     return pick(measure(*arguments(plan), given=given), key)
 
 
+def _misread_verdicts(measure: Subject) -> str:
+    """A slip in reading `parse_verdict`, told from what a flawless and a contrary judge get."""
+    probe = replace(measure)  # the failed call must stay the one that is shown
+
+    def result_for(on_right: str, on_wrong: str) -> Any:
+        plan = [("right", "PASS", on_right, ""), ("wrong", "FAIL", on_wrong, "")]
+        return probe.observe(*arguments(plan)).value
+
+    flawless, contrary = result_for("PASS", "FAIL"), result_for("FAIL", "PASS")
+    if same([pick(flawless, "unusable"), pick(contrary, "unusable")], [["wrong"], ["right"]]):
+        return (
+            "Your function lists a FAIL as unusable. Test with `verdict is None`: "
+            "`not verdict` is also true for `False`."
+        )
+    agreement = pick(flawless, "agreement")
+    blind = isinstance(agreement, int | float) and same(pick(contrary, "agreement"), agreement)
+    if blind or same(pick(contrary, "false_passes"), []):
+        return (
+            'Do you compare a verdict with the text "PASS" or "FAIL"? It never equals either: '
+            "`parse_verdict` returns `True`, `False` or `None`."
+        )
+    return ""
+
+
+def _follows_from_own_lists(result: Any, plan: Plan, key: str) -> bool:
+    lists = [pick(result, name) for name in KEYS[1:4]]
+    if not all(isinstance(ids, list) for ids in lists) or not (lists[0] or lists[1]):
+        return False
+    if key == "agreement":
+        agreed = len(plan) - sum(map(len, lists))
+        return agreed > 0 and same(pick(result, key), agreed / len(plan))
+    ids, reference = (lists[0], "FAIL") if key == "false_pass_rate" else (lists[1], "PASS")
+    return same(pick(result, key), len(ids) / sum(item[1] == reference for item in plan))
+
+
+def _expect_share(
+    measure: Subject, plan: Plan, key: str, share: float, message: str, given: str = "sound items"
+) -> None:
+    got = part_of(measure, plan, key, given)
+    if same(got, share):
+        return
+    slip = _misread_verdicts(measure)
+    # A misread verdict is charged under the lists, and not again for each share made from them.
+    if not (slip and _follows_from_own_lists(measure.last.value, plan, key)):
+        measure.expect(got, share, f"{message} {slip}".strip(), part=key)
+
+
 def expect_ids(measure: Subject, plan: Plan, key: str, message: str, given: str) -> None:
     expected = [name for name, _, _, outcome in plan if outcome == key]
     got = part_of(measure, plan, key, given)
     if isinstance(got, list) and len(got) == len(expected) and all(n in got for n in expected):
         message = "Keep the ids in the order of `items`."
-    measure.expect(got, expected, message, part=key)
+    if not same(got, expected):
+        measure.expect(got, expected, f"{message} {_misread_verdicts(measure)}".strip(), part=key)
 
 
 @EXERCISE.rule("agreement")
@@ -86,10 +135,9 @@ def share_that_agrees(
     their reference. An item without a usable verdict does not agree, and stays in the
     denominator."""
     message = "Agreement is the number of items that agree, over all items, not rounded."
-    measure.expect(part_of(measure, plan, "agreement"), shares[0], message, part="agreement")
+    _expect_share(measure, plan, "agreement", shares[0], message)
     message = "An unusable verdict agrees with nothing, and stays in the denominator."
-    got = part_of(measure, [*plan, *MUTE], "agreement", "an unusable reply")
-    measure.expect(got, shares[1], message, part="agreement")
+    _expect_share(measure, [*plan, *MUTE], "agreement", shares[1], message, "an unusable reply")
 
 
 @EXERCISE.rule("false_verdicts")
@@ -143,7 +191,7 @@ def rates_by_reference(
     Neither is rounded."""
     for key, reference, rate in zip(KEYS[4:], ("FAIL", "PASS"), rates, strict=True):
         message = f"`{key}` is a share of all the items whose reference is {reference}."
-        measure.expect(part_of(measure, plan, key), rate, message, part=key)
+        _expect_share(measure, plan, key, rate, message)
 
 
 @EXERCISE.rule("rates")

@@ -1,11 +1,11 @@
 """Follow-up 1: the rules for turning a failure into a case."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NoReturn
 
-from evalcourse.checks.model import Exercise
+from evalcourse.checks.model import Exercise, Status
 from evalcourse.checks.plain import preview
-from evalcourse.checks.subject import Subject, pick
+from evalcourse.checks.subject import Finding, Subject, pick
 from evalcourse.exercises.regression._desk import COMPLAINT
 from evalharness import HarnessError, grade, load_dataset
 
@@ -81,36 +81,42 @@ def new_case(add: Subject, suite: Suite) -> dict[str, Any]:
     return added[0]
 
 
-def verdicts(add: Subject, suite: Suite, answers: Sequence[str]) -> dict[str, bool]:
-    """Only the grader is taken from the learner's case, so a slip elsewhere costs nothing here."""
-    grader = pick(new_case(add, suite), "grader")
-    shown = {"got": preview(grader), "part": "grader"}
+def _fail_grader(grader: Any, message: str, **details: str) -> NoReturn:
+    # The suite in the call explains nothing about a grader, and would bury the verdict.
+    raise Finding(Status.FAILED, message, {"Your grader": preview(grader), **details})
+
+
+def verdicts(grader: Any, answers: Sequence[str]) -> dict[str, bool]:
     if pick(grader, "type") not in ("substring", "exact", "regex"):
-        add.fail("The grader's type must be substring, exact or regex.", "a fixed rule", **shown)
+        _fail_grader(grader, "The grader's type must be substring, exact or regex.")
     passed = {}
     for answer in answers:
         try:
             verdict = grade(old_case("probe", "dev") | {"grader": grader}, answer)
         except HarnessError as error:
-            add.fail("`evalharness` cannot use your grader's value.", str(error), **shown)
+            _fail_grader(grader, "`evalharness` cannot use your grader's value.", Cause=str(error))
         if verdict.error:
-            add.fail("Your pattern takes too long. Simplify it.", verdict.reason, **shown)
+            _fail_grader(grader, "Your pattern takes too long. Simplify it.", Cause=verdict.reason)
         passed[answer] = verdict.passed
     return passed
 
 
 def expect_verdicts(add: Subject, suite: Suite, answers: Answers, *, right: bool) -> None:
+    """Only the grader is taken from the learner's case, so a slip elsewhere costs nothing here."""
+    grader = pick(new_case(add, suite), "grader")
     # A grader that gives every answer the same verdict must not earn half of the points.
     others = [*OTHER_NUMBER, *NO_PERIOD] if right else [*RIGHT]
-    passed = verdicts(add, suite, [*answers, *others])
+    passed = verdicts(grader, [*answers, *others])
     for answer, kind in answers.items():
         if passed[answer] != right:
-            message = f"Your case {'fails a right' if right else 'passes a wrong'} answer {kind}."
-            wanted, got = ("pass", "fail") if right else ("fail", "pass")
-            add.fail(message, wanted, got=f"{got} for {answer!r}", part="verdict")
+            message = f"Your case {'fails a right' if right else 'passes a wrong'} answer {kind}"
+            # A message reaches the feedback page, so it may quote only what learners already have.
+            if answer in {*RIGHT, *OTHER_NUMBER, *NO_PERIOD}:
+                _fail_grader(grader, f"{message}: `{answer!r}`.")
+            _fail_grader(grader, f"{message}.", Answer=repr(answer))
     if all(passed[answer] == right for answer in others):
         message = f"Your case {'passes' if right else 'fails'} right and wrong answers alike."
-        add.fail(message, "a grader that tells them apart", got=preview(passed), part="verdicts")
+        _fail_grader(grader, message)
 
 
 @EXERCISE.rule("suite")
@@ -135,7 +141,8 @@ def leaves_the_suite(add: Subject, suite: Suite = SUITE) -> None:
     add(suite, given="a valid suite")
     if add.changed_its_input():
         message = "Your function changed the suite that it was given. Build a new dict and list."
-        add.fail(message, preview(suite), got=preview(add.last.args_after[0]), part="argument")
+        after = preview(add.last.args_after[0])
+        add.fail(message, preview(suite), got=after, part="suite after the call")
 
 
 @EXERCISE.rule("version")
@@ -164,10 +171,10 @@ def question_in_dev(add: Subject, suite: Suite = SUITE) -> None:
 
 @EXERCISE.rule("right_answers")
 def passes_right_answers(add: Subject, suite: Suite = SUITE, answers: Answers = RIGHT) -> None:
-    """Its grader is a `substring`, `exact` or `regex` that tells right from wrong, and passes every
-    right answer. An answer is right when it holds `30`, then one space or hyphen, then `day` or
-    `days` in any letter case, and has no other digit. Any other text may stand around that, on any
-    number of lines."""
+    """Its grader is a `substring`, `exact` or `regex` that passes every right answer. An answer is
+    right when it holds `30`, then one space or hyphen, then `day` or `days` in any letter case, and
+    has no other digit. Any other text may stand around that, on any number of lines. A grader that
+    passes everything, or fails everything, meets none of rules 5 to 7."""
     expect_verdicts(add, suite, answers, right=True)
 
 
@@ -183,5 +190,6 @@ def fails_other_numbers(
 @EXERCISE.rule("no_period")
 def fails_without_period(add: Subject, suite: Suite = SUITE, answers: Answers = NO_PERIOD) -> None:
     """It fails every answer that has no digits, or whose `30` is followed by another word than
-    `day` or `days`."""
+    `day` or `days`. A longer word that begins with `day`, as in `30 daylight hours`, is never
+    tried."""
     expect_verdicts(add, suite, answers, right=False)
