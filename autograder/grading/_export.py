@@ -42,7 +42,7 @@ def export_grades(course: Course, export: Export, say: Say) -> None:
             for student_id in export.reviewed:
                 book.transact(partial(confirm, book, student_id))
             results = Results(book)
-            grades, remarks = _grades(book, results, export.auto_only)
+            grades, remarks = _grades(book, results, export)
 
         heading = results.heading
         out_of = heading.auto_max if export.auto_only else heading.max_score
@@ -55,7 +55,9 @@ def export_grades(course: Course, export: Export, say: Say) -> None:
             column=export.column,
         )
         if not file.filled:
-            lines = ["No grade found its row, so nothing was written.", *_left_out(file), *remarks]
+            has_scores = any(grade.score is not None for grade in grades)
+            cause = "No grade found its row" if has_scores else "Nobody has a score yet"
+            lines = [f"{cause}, so nothing was written.", *_left_out(file), *remarks]
             raise CourseError("\n".join(lines + file.notes))
         export.out.parent.mkdir(parents=True, exist_ok=True)
         pages = [(g.student, results.page(g.student.id)) for g in grades if g.score is not None]
@@ -99,13 +101,17 @@ def _nothing_graded(course: Course) -> CourseError:
     return CourseError(f"Nobody is graded for {course.assignment}. Run `autograder grade` first.")
 
 
-def _grades(book: Book, results: Results, auto_only: bool) -> tuple[list[Grade], list[str]]:
+def _grades(book: Book, results: Results, export: Export) -> tuple[list[Grade], list[str]]:
     grades, pending, remarks = [], [], []
+    auto_only, needs_person = export.auto_only, False
     for student in results.refresh():
         open_points = student.doubts + [f"{answer} is not marked." for answer in student.unmarked]
         if student.unfinished or (open_points and not auto_only):
             pending.append(f"  {student.id}: {' '.join(open_points)}")
+            needs_person |= not student.unfinished
         score = _automatic_score(book, student) if auto_only else student.score
+        if student.id in export.reviewed:
+            remarks.append(_settled(student, score))
         if auto_only and student.doubts:
             fate = "is left empty" if score is None else "may be too low"
             remarks.append(f"The grade of {student.id} {fate}. {' '.join(student.doubts)}")
@@ -116,15 +122,21 @@ def _grades(book: Book, results: Results, auto_only: bool) -> tuple[list[Grade],
         grades.append(Grade(identity, score, "\n\n".join(comments)))
     if pending:
         advice = (
-            "Mark answers in Formgrader (`jupyter lab`, then Nbgrader > Formgrader). Once you have "
+            "Mark answers in Formgrader (in JupyterLab: Nbgrader > Formgrader). Once you have "
             "looked into a doubt, settle it with --reviewed STUDENT. "
             "--auto-only exports the automatic points alone."
         )
         head = f"Nothing was exported, because {len(pending)} student(s) are not finished:"
-        raise CourseError("\n".join([head, *pending, *[advice] * (not auto_only)]))
+        raise CourseError("\n".join([head, *pending, *[advice] * needs_person]))
     if not remarks and all(grade.score is None for grade in grades):
         raise _nothing_graded(book.course)
     return grades, remarks
+
+
+def _settled(student: Standing, score: float | None) -> str:
+    absent = [name for name, part in student.parts.items() if not part.handed_in]
+    missing = f" No notebook was found for {', '.join(absent)}." if absent else ""
+    return f"{student.id} is settled at {number(score) or 'no'} points.{missing}"
 
 
 def _automatic_score(book: Book, student: Standing) -> float | None:

@@ -47,14 +47,21 @@ def mark(task: Task, lessons: dict[str, Lesson], rooms: "Rooms") -> Marked:
     work = submission.load({name: lesson.master for name, lesson in lessons.items()})
     record = Record(submission.student, submission.fingerprint, notes=work.notes)
     record.in_doubt = work.needs_review
-    if submission.fingerprint == earlier.fingerprint:
+    record.work = digest({name: found.notebook for name, found in work.notebooks.items()})
+    is_same = submission.fingerprint == earlier.fingerprint or (
+        record.work == earlier.work and not record.in_doubt
+    )
+    if is_same:
         record.setbacks, record.reviewed = earlier.setbacks, earlier.reviewed
-    elif lost := [n for n, e in earlier.notebooks.items() if e.handed_in and n in lessons]:
+    else:
         record.setbacks = [
             f"An earlier submission had {name}, and this one does not."
-            for name in lost
-            if name not in work.notebooks
+            for name, entry in earlier.notebooks.items()
+            if entry.handed_in and name in lessons and name not in work.notebooks
         ]
+        # Without a time, this is the only sign that an old download was graded after a new one.
+        if submission.time is None and record.work in earlier.history[:-1]:
+            record.setbacks.append("These files were graded before, and newer ones after them.")
 
     marked = Marked(record)
     for name, lesson in lessons.items():
@@ -68,7 +75,18 @@ def mark(task: Task, lessons: dict[str, Lesson], rooms: "Rooms") -> Marked:
         else:
             marked.notebooks[name] = _grade(handed_in, lesson, entry, rooms)
         record.notebooks[name] = entry
+        if not is_same and handed_in and _is_answered(before, lesson) > _is_answered(entry, lesson):
+            record.setbacks.append(f"An earlier submission had answers in {name}; this has none.")
+    if work.notebooks and not any(_is_answered(record.notebooks[n], lessons[n]) for n in lessons):
+        record.notes = [*record.notes, "No notebook holds an answer. Was it the wrong file?"]
+    is_next = work.notebooks and not record.setbacks and record.work not in earlier.history
+    record.history = [*earlier.history, record.work] if is_next else earlier.history
     return marked
+
+
+def _is_answered(entry: NotebookRecord | None, lesson: Lesson) -> bool:
+    stubs = {digest(stub.strip()) for stub in ("", *lesson.stubs.values())}
+    return entry is not None and not stubs.issuperset(entry.answers.values())
 
 
 def _digest_of(handed_in: HandedIn | None) -> str:

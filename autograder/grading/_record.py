@@ -46,6 +46,8 @@ class Record:
     in_doubt: bool = False  # whether some work may not have been graded; the notes say why
     time_in_doubt: bool = False  # the private notes say why
     setbacks: list[str] = field(default_factory=list)  # what an earlier submission had more
+    work: str = ""  # digest of the notebooks alone, however they were named and zipped
+    history: list[str] = field(default_factory=list)  # each `work` without setbacks, as it came
     reviewed: bool = False
     marked_late: bool = False  # by the LMS
     waiting: bool = False  # from the start of a run until this student's scores are stored

@@ -108,6 +108,7 @@ class Standing:
                 found.append(
                     f"{name}: the grader could not decide {cells} "
                     f"({cause.rstrip('.') or 'a check broke'}). "
+                    "If you edited that cell, `autograder audit` shows what is wrong with it. "
                     "Grade again, or give a score in Formgrader."
                 )
             if changed := [m.name for m in part.marks if m.manual is not None and m.unconfirmed]:

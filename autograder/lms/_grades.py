@@ -10,7 +10,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from autograder.errors import CourseError
 from autograder.intake import Student
 from autograder.lms._column import find_column, find_maximum
-from autograder.lms._formats import FORMATS
+from autograder.lms._formats import FORMATS, squeezed
 from autograder.lms._matching import match_students
 from autograder.lms._sheet import Sheet, read_number, read_sheet
 
@@ -85,6 +85,8 @@ def grade_file(
             notes.append(f"The roster states no maximum, so grades are out of {_written(maximum)}.")
         if lms == "moodle" and "modified" not in sheet.roles:
             notes.append("Moodle needs the column 'Last modified (grade)', which was not found.")
+        if lms == "moodle" and "comment" not in sheet.roles and any(g.comment for g in scored):
+            notes.append("The roster has no comment column, so comments are in the pages only.")
 
     matches = match_students(sheet, lms, [grade.student for grade in scored])
     result = GradeFile(b"", sheet.header[target], maximum, notes=notes)
@@ -126,6 +128,10 @@ def _fill(
         result.notes.append(f"The grade of {student} changes from {before} to {written}.")
     if sheet.cell(row, "open").casefold() in ("no", "nee"):
         result.notes.append(f"The grade of {student} is locked in Moodle, which will skip it.")
+    # Numbers decide a match; another name beside one suggests the wrong roster.
+    names = [sorted(squeezed(name)) for name in (grade.student.name, sheet.name(row))]
+    if sheet.format.title == "Moodle" and all(names) and names[0] != names[1]:
+        result.notes.append(f"Check {student}: the roster calls that number {sheet.name(row)!r}.")
     row[target] = result.filled[student] = written
     if grade.comment and "comment" in sheet.roles:
         # Moodle shows this cell as HTML.

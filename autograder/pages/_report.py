@@ -3,7 +3,7 @@
 import re
 import statistics
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import quote
 
 from autograder.grading._autograded import Evidence
@@ -87,11 +87,17 @@ class Report:
 
     def _add_notebook(self, student: str, name: str, evidence: Evidence) -> None:
         lesson, wrong, unwritten = self._heading.lessons[name], set(), set()
+        looped: set[str] = set()
         for cell, verdict in evidence.verdicts.items():
             for result in verdict.results:
                 if result.status is Status.FAULT:
                     continue
                 exercise = result.exercise or cell
+                if result.status is Status.TIMED_OUT:  # one loop is one thing to teach again
+                    result = (
+                        replace(result, status=Status.SKIPPED) if exercise in looped else result
+                    )
+                    looped.add(exercise)
                 key = (name, exercise, result.number, result.statement)
                 self._rules.setdefault(key, _RuleTally(*key)).add(student, result)
                 if result.status is Status.NOT_ATTEMPTED:
@@ -129,6 +135,7 @@ class Report:
             heading=heading,
             rows=rows,
             by_id=self._rows,
+            times_named=Counter(row.name for row in rows),
             statuses=Counter(row.status for row in rows),
             low=[row for row in low if not row.doubts],
             unassigned=unassigned,

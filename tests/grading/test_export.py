@@ -73,7 +73,8 @@ def test_formgraders_scores_and_comments_reach_the_sheet_and_the_pages(root):
     mark_by_hand(root, id_of(root, 103), "why", 5)
     (root / "roster.csv").write_bytes(roster("canvas", PEOPLE))
     options = ["--roster", "roster.csv", "--out", "out.csv", "--reviewed", id_of(root, 103)]
-    run("autograder", "export", "--to", "canvas", *options, cwd=root)
+    printed = run("autograder", "export", "--to", "canvas", *options, cwd=root)
+    assert "is settled at 5 points. No notebook was found for 02_scoring." in printed
     assert exported(root) == {101: "92", 102: "0", 103: "20", 104: ""}
     with zipfile.ZipFile(root / "out-feedback.zip") as archive:
         assert len(archive.namelist()) == 3

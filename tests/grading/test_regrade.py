@@ -140,6 +140,30 @@ def test_lost_work_is_noticed_and_lost_files_are_made_again(root):
         assert (root / "autograded" / student / "harness" / f"{SCORING}.ipynb").is_file()
 
 
+def test_an_old_download_after_a_new_one_is_noticed(root):
+    statuses = []
+    for code in ("wrong", "right", "wrong", "right"):
+        hand_in(root, "dee", work(code, written=""))
+        grade(root)
+        statuses.append(grades(root)["dee"]["status"])
+    assert statuses == ["graded", "graded", "needs_review", "graded"]
+
+
+def test_untouched_notebooks_are_remarked_and_do_not_silently_replace_answers(root):
+    blank = work("blank", written="")
+    hand_in(root, "ben", blank, "2026-03-03 18:00:00 UTC")
+    hand_in(root, "cy", blank)
+    grade(root)
+    rows = grades(root)
+    assert (rows["cy"]["status"], rows["cy"]["score"]) == ("graded", "0")
+    assert "wrong file?" in rows["cy"]["notes"]
+    assert "had answers in 02_scoring" in rows["ben"]["notes"]
+
+    hand_in(root, "ben", blank + b"\n")  # other bytes, the same notebook
+    grade(root)
+    assert grades(root)["ben"]["status"] == "needs_review"
+
+
 def test_an_unknown_student_gets_a_suggestion(root):
     with pytest.raises(CourseError, match="no student 'Ada'.*Did you mean 'ada'"):
         grade(root, students=["Ada"])

@@ -1,5 +1,7 @@
 """The class report, on made-up results."""
 
+from dataclasses import replace
+
 import pytest
 
 from autograder.course import Course
@@ -45,6 +47,20 @@ def report_file(tmp_path_factory):
     path = tmp_path_factory.mktemp("report") / "report.html"
     path.write_bytes(report.page(unassigned=[(HOSTILE, "No owner.")], confinement="", due=""))
     return path
+
+
+def test_namesakes_are_told_apart_and_one_loop_is_taught_once():
+    report = Report(Heading("harness", read_lessons(Course(ROOT))))
+    loops = [replace(result(n, True, "Loops."), status=Status.TIMED_OUT) for n in (1, 2)]
+    evidence = {"02_scoring": Evidence({f"test{r.number}": Verdict([r]) for r in loops})}
+    for student in ("first", "second"):
+        parts = {"02_scoring": Part([Mark("test", 100, True, 0)])}
+        report.add(
+            Standing(Record(Student(student, "Same")), "Same", parts), evidence, has_page=True
+        )
+    page = report.page(unassigned=[], confinement="", due="").decode()
+    assert page.count('<div class="teach">') == 1
+    assert "(first)" in page and "(second)" in page
 
 
 def column(page, at):
