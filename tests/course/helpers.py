@@ -81,8 +81,9 @@ def run_all(notebook, folder):
 
 
 def text_of(cell):
-    return "\n".join(
-        output.get("text") or output.get("data", {}).get("text/plain", "")
+    """Printed text is joined as it is: where the kernel splits it depends on timing."""
+    return "".join(
+        output.get("text") or output.get("data", {}).get("text/plain", "") + "\n"
         for output in cell.get("outputs", [])
     )
 
