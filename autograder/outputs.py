@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from evalcourse.notebook_file import Cell, Notebook, grade_id
+from evalcourse.notebook_file import SKIP_TAG, Cell, Notebook, grade_id, is_skipped
 
 Output = dict[str, Any]
 _BASE64 = re.compile(r"[A-Za-z0-9+/=\n]+")
@@ -41,8 +41,7 @@ def with_inert_text(notebook: Notebook, blank: Notebook) -> Notebook:
         original = given.get((cell["cell_type"], cell["source"]))
         cell = {key: value for key, value in cell.items() if key != "attachments"}
         if not grade_id(cell):
-            skipped = "skip-execution" in cell["metadata"].get("tags", [])
-            cell["metadata"] = {"tags": ["skip-execution"]} if skipped else {}
+            cell["metadata"] = {"tags": [SKIP_TAG]} if is_skipped(cell) else {}
         if original is not None:
             cell |= {key: original[key] for key in original.keys() & {"attachments"}}
         elif cell["cell_type"] == "raw" or (

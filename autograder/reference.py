@@ -1,6 +1,5 @@
 """The reference solutions, read from the solution cells in source/."""
 
-import linecache
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import Any
 
 from autograder.course import SHIPPED, is_course, read_master
 from autograder.errors import CourseError
+from evalcourse.checks.observe import remember_source
 from evalcourse.checks.quiet import quietly
 from evalcourse.exercises import all_exercises
 from evalcourse.notebook_file import grade_id, is_solution
@@ -75,8 +75,7 @@ class Reference:
         """A new namespace in which `code` has run in the place of the solution cell `name`."""
         namespace: dict[str, Any] = {"__name__": "__main__"}
         steps = self.steps_for(name)
-        filename = f"<{name} {hash(code):x}>"
-        linecache.cache[filename] = (len(code), None, code.splitlines(keepends=True), filename)
+        filename = remember_source(name, code)
         with quietly(), swapped(steps, {}):
             exec(compile(self._solution(name).before, f"<before {name}>", "exec"), namespace)
             namespace.update(steps)

@@ -30,6 +30,7 @@ _OTHER_FORMATS = {
     b"\x00\x05\x16\x07": "a macOS helper file",
     b"version https://git-lfs": "a Git LFS pointer",
 }
+SKIP_TAG = "skip-execution"
 
 
 class UnreadableNotebook(ValueError):
@@ -89,6 +90,11 @@ def is_test(cell: Cell) -> bool:
 def is_locked(cell: Cell) -> bool:
     """Whether this cell belongs to the course. As in nbgrader, every test cell does."""
     return not is_solution(cell) and (is_test(cell) or bool(_marks(cell).get("locked")))
+
+
+def is_skipped(cell: Cell) -> bool:
+    """Whether grading leaves this cell out, as nbclient does."""
+    return SKIP_TAG in cell["metadata"].get("tags", [])
 
 
 def _marks(cell: Cell) -> dict[str, Any]:

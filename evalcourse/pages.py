@@ -3,8 +3,10 @@
 import re
 from functools import cache
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup, escape
+
+from evalharness.templating import escaping_environment
 
 
 def with_code(text: str) -> Markup:
@@ -14,13 +16,7 @@ def with_code(text: str) -> Markup:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("evalcourse"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = escaping_environment("evalcourse")
     environment.filters["with_code"] = with_code
     return environment
 

@@ -1,7 +1,6 @@
 """A learner's functions, loaded from their saved notebooks and checked."""
 
 import ast
-import linecache
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -11,7 +10,7 @@ from typing import Any
 from evalcourse.checks.figures import watching_figures
 from evalcourse.checks.limits import OutOfTime, run_limited
 from evalcourse.checks.model import Exercise, Result, Status
-from evalcourse.checks.observe import LocalLearner
+from evalcourse.checks.observe import LocalLearner, remember_source
 from evalcourse.checks.quiet import quietly
 from evalcourse.checks.runner import not_written, run_visible
 from evalcourse.checks.subject import SECONDS
@@ -21,6 +20,7 @@ from evalcourse.notebook_file import (
     UnreadableNotebook,
     grade_id,
     is_locked,
+    is_skipped,
     is_solution,
     read_notebook,
 )
@@ -110,8 +110,7 @@ def _run_definitions(notebook: Notebook, namespace: dict[str, Any], name: str) -
     problem = ""
     for cell in notebook["cells"]:
         is_setup = grade_id(cell) == "setup"
-        skipped = "skip-execution" in cell["metadata"].get("tags", [])
-        if cell["cell_type"] != "code" or skipped or (is_locked(cell) and not is_setup):
+        if cell["cell_type"] != "code" or is_skipped(cell) or (is_locked(cell) and not is_setup):
             continue
         errors = _run_cell(cell["source"], namespace, whole=is_setup or is_solution(cell))
         if errors and grade_id(cell) == name:
@@ -122,8 +121,7 @@ def _run_definitions(notebook: Notebook, namespace: dict[str, Any], name: str) -
 def _run_cell(source: str, namespace: dict[str, Any], *, whole: bool) -> list[BaseException]:
     from IPython.core.inputtransformer2 import TransformerManager
 
-    filename = f"<saved cell {hash(source):x}>"
-    linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
+    filename = remember_source("saved cell", source)
     if source.lstrip().startswith(("%%time", "%%capture")):
         source = "\n" + source.lstrip().partition("\n")[2]
     try:

@@ -1,6 +1,5 @@
 """Grades a notebook in this process, with a candidate in the place of one solution cell."""
 
-import linecache
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,12 +13,12 @@ from autograder.reference import Reference
 from evalcourse.checks.figures import watching_figures
 from evalcourse.checks.limits import OutOfTime, run_limited
 from evalcourse.checks.model import Exercise, Result, Status
-from evalcourse.checks.observe import LocalLearner
+from evalcourse.checks.observe import LocalLearner, remember_source
 from evalcourse.checks.quiet import quietly
 from evalcourse.checks.runner import run_check
 from evalcourse.checks.subject import Subject
 from evalcourse.exercises import all_exercises
-from evalcourse.notebook_file import Cell, grade_id, is_solution, is_test
+from evalcourse.notebook_file import Cell, grade_id, is_skipped, is_solution, is_test
 from evalcourse.overrides import Steps, swapped
 from evalcourse.selfcheck import grading
 
@@ -135,8 +134,7 @@ class Bench:
         }
 
     def _runs_when_graded(self, cell: Cell) -> bool:
-        skipped = "skip-execution" in cell["metadata"].get("tags", [])
-        return self._runs_every_cell and not skipped and not is_test(cell)
+        return self._runs_every_cell and not is_skipped(cell) and not is_test(cell)
 
 
 def exercise_of(function: str) -> Exercise | None:
@@ -146,8 +144,7 @@ def exercise_of(function: str) -> Exercise | None:
 
 def _run(source: str, namespace: Namespace, seconds: float) -> None:
     """As in a graded notebook, an error ends the cell and nothing else."""
-    filename = f"<audited cell {hash(source):x}>"
-    linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
+    filename = remember_source("audited cell", source)
 
     def execute() -> None:
         with suppress(Exception, SystemExit):

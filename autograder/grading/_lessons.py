@@ -11,7 +11,7 @@ from autograder.errors import CourseError
 from autograder.grading._record import bytes_digest, digest
 from autograder.reference import Reference
 from evalcourse.notebook_file import Cell, Notebook, grade_id, is_solution, is_test
-from evalcourse.repair import restore
+from evalcourse.repair import unanswered
 from evalcourse.resources import DATA
 
 # Parts of `autograder` that cannot change an automatic score.
@@ -79,7 +79,7 @@ def _lesson(name: str, master: Notebook, shared: str) -> Lesson:
         problem = f"two cells with the id {twice[0]!r}" if twice[0] else "a graded cell with no id"
         raise CourseError(f"The master notebook {name} has {problem}.")
     graded = {str(grade_id(cell)): cell for cell in master["cells"] if has_points(cell)}
-    blank = restore({"cells": [], "metadata": {}}, master)[0]
+    blank = unanswered(master)
     points = {cell_id: _points(name, cell) for cell_id, cell in graded.items()}
     automatic = {cell_id: cell["source"] for cell_id, cell in graded.items() if is_automatic(cell)}
     stubs = {str(grade_id(cell)): cell["source"] for cell in blank["cells"] if is_solution(cell)}

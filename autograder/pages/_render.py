@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 from markupsafe import Markup
 from pygments.lexers.python import PythonLexer
 from pygments.token import Token
@@ -17,6 +17,7 @@ from autograder.grading._record import bytes_digest, digest
 from autograder.grading._standing import number
 from evalcourse.checks.render import SYMBOLS
 from evalcourse.pages import with_code
+from evalharness.templating import escaping_environment
 
 _HERE = Path(__file__).resolve().parent
 _LONGEST_TEXT = 20_000
@@ -86,14 +87,7 @@ def _code_lines(source: str) -> list[Markup]:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader(__name__.rpartition(".")[0]),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+    environment = escaping_environment(__name__.rpartition(".")[0])
     environment.filters |= {
         "with_code": with_code,
         "number": number,

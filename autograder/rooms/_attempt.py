@@ -14,7 +14,15 @@ from autograder.rooms._replies import CellReply, error_output, read_cell, read_o
 from autograder.rooms._room import Building, Room
 from autograder.rooms._watch import Cause, Stopped
 from evalcourse.checks.observe import Call, Observation
-from evalcourse.notebook_file import Cell, Notebook, grade_id, is_locked, is_solution, is_test
+from evalcourse.notebook_file import (
+    Cell,
+    Notebook,
+    grade_id,
+    is_locked,
+    is_skipped,
+    is_solution,
+    is_test,
+)
 from evalcourse.overrides import Steps
 
 T = TypeVar("T")
@@ -33,8 +41,7 @@ _MOST_FATAL = 8
 
 
 def is_run(cell: Cell) -> bool:
-    skipped = "skip-execution" in cell["metadata"].get("tags", [])
-    return cell["cell_type"] == "code" and bool(cell["source"].strip()) and not skipped
+    return cell["cell_type"] == "code" and bool(cell["source"].strip()) and not is_skipped(cell)
 
 
 @dataclass

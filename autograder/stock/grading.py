@@ -8,10 +8,10 @@ from nbgrader.preprocessors import Execute, NbGraderPreprocessor, SaveAutoGrades
 
 from autograder.course import read_master
 from autograder.outputs import inert_outputs, with_inert_text
-from autograder.verdict import Verdict, added_test
+from autograder.verdict import ERROR_NAME, Verdict, added_test
 from evalcourse.checks.model import Status
 from evalcourse.notebook_file import is_test, notebook_bytes, read_notebook
-from evalcourse.repair import restore
+from evalcourse.repair import restore, unanswered
 
 Resources = dict[str, Any]
 
@@ -27,8 +27,7 @@ class RestoreNotebook(NbGraderPreprocessor):  # type: ignore[misc]
         restored, repairs = restore(read_notebook(notebook_bytes(nb))[0], master)
         for repair in repairs:
             self.log.warning("%s, %s: %s", where["student"], where["notebook"], repair)
-        blank, _ = restore({"cells": [], "metadata": {}}, master)
-        return nbformat.from_dict(with_inert_text(restored, blank)), resources
+        return nbformat.from_dict(with_inert_text(restored, unanswered(master))), resources
 
 
 class ExecuteWithReferenceSteps(Execute):  # type: ignore[misc]
@@ -68,7 +67,7 @@ class SaveEvidencedGrades(SaveAutoGrades):  # type: ignore[misc]
 def _test_outputs(cell: Any) -> list[dict[str, Any]]:
     results = Verdict.in_outputs(cell.outputs).results
     errors = [output for output in cell.outputs if output.output_type == "error"]
-    if errors and not (results and errors[0].ename == "RulesNotMet"):
+    if errors and not (results and errors[0].ename == ERROR_NAME):
         text = f"{errors[0].ename}: {errors[0].evalue}"
         results.append(added_test(Status.FAILED, "Your answer did not pass it.", text))
     elif not results and ("examine(" in cell.source or cell.execution_count is None):

@@ -102,6 +102,13 @@ def _containers(value: object, depth: int = 3) -> Iterator[object]:
             yield from _containers(child, depth - 1)
 
 
+def remember_source(label: str, source: str) -> str:
+    """A file name to compile `source` under, by which `describe_error` finds its lines."""
+    filename = f"<{label} {hash(source):x}>"
+    linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
+    return filename
+
+
 def describe_error(error: BaseException, namespace: dict[str, Any]) -> Raised:
     kinds = tuple(
         kind.__name__

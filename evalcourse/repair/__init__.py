@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from copy import deepcopy
 from itertools import count
 
-from evalcourse.notebook_file import Cell, Notebook, grade_id, is_solution
+from evalcourse.notebook_file import SKIP_TAG, Cell, Notebook, grade_id, is_solution
 from evalcourse.repair import _answers
 from evalcourse.repair._code import names_in
 from evalcourse.repair._draft import Draft, Piece, Slot
@@ -16,9 +16,8 @@ from evalcourse.repair._matching import lay_out
 from evalcourse.repair._order import arrange
 from evalcourse.repair._released import CODE_STUB, TEXT_STUB, essence, is_untouched
 
-__all__ = ["TEXT_STUB", "blanked", "has_answers", "recognise", "restore"]
+__all__ = ["TEXT_STUB", "blanked", "has_answers", "recognise", "restore", "unanswered"]
 
-_NOT_RUN = "skip-execution"
 # What one sign that a notebook is a certain lesson counts for; one cell of its text counts 1.
 _WEIGHTS = {"text": 1, "defines": 3, "answer cell": 4, "label": 3}
 _CONVINCING = 3
@@ -47,6 +46,11 @@ def restore(submitted: Notebook, fresh: Notebook) -> tuple[Notebook, list[str]]:
     metadata = deepcopy(fresh["metadata"])
     notebook = {"cells": _cells(draft), "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
     return notebook, list(dict.fromkeys(draft.notes))
+
+
+def unanswered(master: Notebook) -> Notebook:
+    """A master as it is handed out, but with its hidden tests."""
+    return restore({"cells": [], "metadata": {}}, master)[0]
 
 
 def blanked(release: Notebook) -> Notebook:
@@ -132,8 +136,8 @@ def _cell(piece: Piece, name: str) -> Cell:
     else:
         tags = origin.get("metadata", {}).get("tags")
         metadata = {"tags": list(tags)} if tags else {}
-    if piece.needed and _NOT_RUN in metadata.get("tags", []):
-        metadata["tags"].remove(_NOT_RUN)
+    if piece.needed and SKIP_TAG in metadata.get("tags", []):
+        metadata["tags"].remove(SKIP_TAG)
         metadata = {key: value for key, value in metadata.items() if value != []}
     cell: Cell = {"cell_type": piece.kind, "id": name, "metadata": metadata, "source": piece.source}
     if piece.runs:
