@@ -8,6 +8,7 @@ from typing import Any
 from autograder.sandbox.grader.proxy import Proxy
 from autograder.sandbox.protocol.boundary import Boundary
 from autograder.sandbox.protocol.objects import import_path
+from autograder.sandbox.protocol.pickles import pickled
 from evalcourse.checks.arrays import CannotCross
 from evalcourse.checks.plain import Opaque, plain
 
@@ -16,6 +17,9 @@ MakeProxy = Callable[..., Proxy]
 
 class GraderBoundary(Boundary):
     make_proxy: MakeProxy | None = None  # set for a test's plain code; a check sees only data
+
+    def encode(self, message: list[Any]) -> bytes:
+        return pickled(message, self._codec)
 
     def refer(self, value: Any) -> Any:
         if issubclass(type(value), Proxy):

@@ -66,7 +66,7 @@ class Boundary:
             if self._nesting > _MAX_NESTING:
                 raise RecursionError("call-backs are nested too deeply")
             number = next(self._numbers)
-            request = self._codec.encode(["call", number, handle, [*args], kwargs])
+            request = self.encode(["call", number, handle, [*args], kwargs])
             self._nesting += 1
             try:
                 return self._exchange(request, number)
@@ -82,12 +82,12 @@ class Boundary:
             with self._turn:
                 if reply:
                     self._channel.send(reply)
-                message = self._codec.decode(self._channel.receive())
+                message = self.decode(self._channel.receive())
             reply = self._answer(*message[1:])
 
     def report(self, value: Any) -> None:
         with self._turn:
-            self._channel.send(self._codec.encode(["progress", value]))
+            self._channel.send(self.encode(["progress", value]))
 
     def pack_error(self, error: BaseException) -> list[Any]:
         number = next(self._numbers)
@@ -110,7 +110,7 @@ class Boundary:
     def _exchange(self, request: bytes, number: int) -> tuple[Any, BaseException | None]:
         self._channel.send(request)
         while True:
-            match self._codec.decode(self._channel.receive()):
+            match self.decode(self._channel.receive()):
                 case ["call", int(theirs), str() | int() as handle, list(args), dict(kwargs)]:
                     self._channel.send(self._answer(theirs, handle, args, kwargs))
                 case ["returned", int(answered), value] if answered == number:
@@ -128,11 +128,17 @@ class Boundary:
         if not callable(self._own.get(handle)):
             raise Garbled
         try:
-            return self._codec.encode(["returned", number, self._own[handle](*args, **kwargs)])
+            return self.encode(["returned", number, self._own[handle](*args, **kwargs)])
         except BaseException as error:
             if isinstance(error, Broken) or self.is_interrupt(error):
                 raise
-            return self._codec.encode(["raised", number, self.pack_error(error)])
+            return self.encode(["raised", number, self.pack_error(error)])
+
+    def encode(self, message: list[Any]) -> bytes:
+        return self._codec.encode(message)
+
+    def decode(self, data: bytes) -> Any:
+        return self._codec.decode(data)
 
     def is_interrupt(self, error: BaseException) -> bool:
         """Whether a person pressed Ctrl-C. An interrupt that a check raises has a message."""

@@ -16,6 +16,7 @@ from typing import Any, NoReturn
 
 from autograder.sandbox.protocol.boundary import Boundary, Function, name_of
 from autograder.sandbox.protocol.objects import describe
+from autograder.sandbox.protocol.pickles import unpickled
 from autograder.sandbox.protocol.wire import Channel
 from autograder.sandbox.student.shell import Shell
 from evalcourse.checks import limits, overrides
@@ -29,6 +30,9 @@ _BY_BUILT_IN: dict[str, Function] = {"__getattribute__": getattr, "__call__": op
 
 
 class _StudentBoundary(Boundary):
+    def decode(self, data: bytes) -> Any:
+        return unpickled(data, self._codec)
+
     def is_interrupt(self, error: BaseException) -> bool:
         return False  # no keyboard reaches this process
 

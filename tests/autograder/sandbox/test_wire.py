@@ -2,8 +2,11 @@
 
 import json
 import socket
+from collections import Counter
 from contextlib import closing, suppress
+from functools import partial
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,9 +15,10 @@ from autograder.sandbox.grader.boundary import GraderBoundary
 from autograder.sandbox.grader.notebook_run import NotebookRun
 from autograder.sandbox.grader.replies import read_cell, read_observation
 from autograder.sandbox.protocol.boundary import Broken
+from autograder.sandbox.protocol.pickles import pickled, unpickled
 from autograder.sandbox.protocol.wire import Channel
 from evalcourse.checks.arrays import TooLarge
-from evalcourse.checks.codec import Codec, Garbled
+from evalcourse.checks.codec import MAX_BYTES, Codec, Garbled
 from evalcourse.checks.observe import Call
 from tests.autograder.sandbox.helpers import lesson
 
@@ -61,11 +65,42 @@ def test_plain_data_arrives_exactly(value):
     assert repr(CODEC.decode(CODEC.encode(value))) == repr(value)
 
 
-def test_a_cycle_is_too_large():
+@quick
+@given(VALUES)
+def test_the_graders_data_arrives_exactly(value):
+    assert repr(unpickled(pickled(value, CODEC), CODEC)) == repr(value)
+
+
+def test_the_graders_other_values_go_through_the_codec():
+    codec = Codec(export=lambda value: value.__name__, adopt=str.upper)
+    sent = [Counter(a=1), len, int, np.arange(3)]
+    counts, function, kind, array = unpickled(pickled(sent, codec), codec)
+    assert (type(counts), counts, function, kind) == (dict, {"a": 1}, "LEN", "INT")
+    assert array.tolist() == [0, 1, 2]
+
+
+def test_a_case_that_the_grader_sends_twice_arrives_as_two():
+    case = {"tags": []}
+    first, second = unpickled(pickled([case, case], CODEC), CODEC)
+    first["tags"].append("changed")
+    assert second == case
+
+
+@pytest.mark.parametrize("write", [CODEC.encode, partial(pickled, codec=CODEC)])
+def test_a_cycle_or_a_huge_text_is_too_large(write):
     cycle = []
     cycle.append(cycle)
-    with pytest.raises(TooLarge):
-        CODEC.encode(cycle)
+    for value in (cycle, "x" * (MAX_BYTES + 1)):
+        with pytest.raises(TooLarge):
+            write(value)
+
+
+def test_the_grader_loads_no_pickle():
+    ours, theirs = socket.socketpair()
+    with ours, theirs:
+        Channel(theirs).send(pickled(["returned", 1, None], CODEC))
+        with pytest.raises(Broken):
+            GraderBoundary(Channel(ours), {}).request("observe", (), {})
 
 
 @pytest.mark.parametrize(
