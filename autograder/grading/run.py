@@ -1,6 +1,5 @@
 """`autograder grade`, from the download to the results."""
 
-import os
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from autograder.gradebook import settings
 from autograder.grading.arrivals import Task
 from autograder.grading.identities import identify, require_student
 from autograder.grading.moves import describe_move
-from autograder.grading.pool import Pool, Setting
+from autograder.grading.pool import Pool, Setting, usable_cores
 from autograder.intake import Intake, Submission, collect
 from autograder.lessons import Lesson, read_lessons
 from autograder.reports.folder import ResultsFolder
@@ -57,7 +56,7 @@ def grade_class(course: Course, request: Request, console: Console) -> None:
                 "`autograder grade download.zip`."
             )
         intake = collect(path, course.masters, assignment=course.assignment)
-        jobs = min(request.jobs or _cores(), len(request.students or intake.submissions))
+        jobs = min(request.jobs or len(usable_cores()), len(request.students or intake.submissions))
         private = [path.absolute(), *settings.private_paths(course, config)]
         with Pool(Setting(course, lessons, private)) as pool:
             if request.force or not (course.results / "grades.csv").exists():
@@ -183,11 +182,6 @@ def _chosen(intake: Intake, students: Sequence[str]) -> list[Submission]:
     for student in students:
         require_student(student, ids, "among these submissions")
     return [each for each in intake.submissions if not students or each.student.id in students]
-
-
-def _cores() -> int:
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
 
 
 def _count(count: int, noun: str) -> str:
