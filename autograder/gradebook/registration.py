@@ -92,8 +92,7 @@ def _set_cells(db: Any, notebook: Any, cells: dict[str, Any]) -> None:
             row = _upsert(db, kind, rows.get(name), name=name, notebook=notebook, **values)
             if name not in rows:
                 db.flush()
-                for submitted in notebook.submissions:
-                    add_rows(db, row, submitted)
+                add_rows(db, [(row, submitted) for submitted in notebook.submissions])
 
     rows = {row.name: row for row in notebook.source_cells}
     for name, cell in cells.items():

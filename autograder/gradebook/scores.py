@@ -94,22 +94,28 @@ def _set_score(grade: Any, cell: CellResult, answer_changed: bool) -> None:
 def _new_submission(book: Book, student: str) -> Any:
     """As `Gradebook.add_submission`, which would commit before the scores are in."""
     submission = api.SubmittedAssignment(assignment_id=book.assignment_id, student_id=student)
-    book.db.add(submission)
-    with book.db.no_autoflush:  # or each notebook's rows would be written by themselves
-        for notebook in book.assignment().notebooks:
-            submitted = api.SubmittedNotebook(notebook_id=notebook.id, assignment=submission)
-            book.db.add(submitted)
-            for cell in [*notebook.grade_cells, *notebook.solution_cells, *notebook.task_cells]:
-                add_rows(book.db, cell, submitted)
+    submitted = {
+        notebook.id: api.SubmittedNotebook(notebook_id=notebook.id, assignment=submission)
+        for notebook in book.assignment().notebooks
+    }
+    book.db.add_all([submission, *submitted.values()])
     book.db.flush()
+    table = api.BaseCell.__table__
+    cells = book.db.execute(sql.select(table).where(table.c.notebook_id.in_(submitted)))
+    add_rows(book.db, [(cell, submitted[cell.notebook_id]) for cell in cells])
     return submission
 
 
-def add_rows(db: Any, cell: Any, submitted: Any) -> None:
-    """The empty grade or comment of one cell in one student's notebook; a task has both."""
-    for table, without in ((api.Grade, api.SolutionCell), (api.Comment, api.GradeCell)):
-        if not isinstance(cell, without):
-            db.add(table(cell_id=cell.id, notebook=submitted))
+def add_rows(db: Any, places: list[tuple[Any, Any]]) -> None:
+    """The empty grade or comment for each cell and student's notebook; a task has both."""
+    for table, without in ((api.Grade, "SolutionCell"), (api.Comment, "GradeCell")):
+        rows = [
+            {"cell_id": cell.id, "notebook_id": submitted.id}
+            for cell, submitted in places
+            if cell.type != without
+        ]
+        if rows:
+            db.execute(table.__table__.insert(), rows)
 
 
 def _rows(book: Book, table: Any, submission: Any) -> dict[tuple[str, str], Any]:
