@@ -32,7 +32,8 @@ class Buffer(bytes):
 
 def is_a(value: object, library: str, *names: str) -> bool:
     module = sys.modules.get(library)
-    return any(issubclass(type(value), getattr(module, name, ())) for name in names)
+    kinds = (getattr(module, name, ()) for name in names)
+    return module is not None and issubclass(type(value), tuple(kinds))
 
 
 def take_apart(value: Any) -> list[Any] | None:

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 from evalcourse.checks.overrides import Steps
@@ -32,7 +33,7 @@ class Rule:
     def name(self) -> str:
         return self.check.__name__
 
-    @property
+    @cached_property
     def statement(self) -> str:
         return " ".join((inspect.getdoc(self.check) or "").split())
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from functools import lru_cache
 from urllib.parse import unquote
 
 from evalcourse.notebook.cells import Cell, grade_id, is_locked, is_solution
@@ -60,11 +61,13 @@ def is_untouched(cell: Cell) -> bool:
     return bool(hashlib.md5(text, usedforsecurity=False).hexdigest() == marks["checksum"])
 
 
+@lru_cache(maxsize=1024)
 def essence(source: str) -> str:
     """The source without the blank lines and trailing spaces that editors add and remove."""
     return "\n".join(filter(None, map(str.rstrip, source.split("\n"))))
 
 
+@lru_cache(maxsize=1024)
 def _replace_regions(source: str, region: str, replacement: str) -> str:
     if region not in source:
         return source

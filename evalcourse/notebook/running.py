@@ -4,9 +4,10 @@ import ast
 import sys
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import chdir, contextmanager, suppress
-from functools import partial
+from functools import lru_cache, partial
 from inspect import CO_COROUTINE
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 from evalcourse.checks.figures import watching_figures
@@ -68,17 +69,26 @@ def statements_of(source: str) -> list[ast.stmt]:
 
 def execute(source: str, namespace: Namespace) -> Any:
     """Runs a cell with no limit, and returns the value that a notebook would show below it."""
-    filename, value = remember_source("cell", source), None
-    for statement in statements_of(source):
-        value = _evaluate(statement, filename, namespace)
+    value = None
+    for code in _compile_cell(source, remember_source("cell", source)):
+        value = _evaluate(code, namespace)
     return None if source.rstrip().endswith(";") else value
 
 
-def _evaluate(statement: ast.stmt, filename: str, namespace: Namespace) -> Any:
+@lru_cache(maxsize=256)  # a grader runs the same test cells for every student
+def _compile_cell(source: str, filename: str) -> list[CodeType]:
+    return [_compile(statement, filename) for statement in statements_of(source)]
+
+
+def _compile(statement: ast.stmt, filename: str) -> CodeType:
     if isinstance(statement, ast.Expr):
-        code = compile(ast.Expression(statement.value), filename, "eval", _FLAGS)
+        code: CodeType = compile(ast.Expression(statement.value), filename, "eval", _FLAGS)
     else:
         code = compile(ast.Module([statement], []), filename, "exec", _FLAGS)
+    return code
+
+
+def _evaluate(code: CodeType, namespace: Namespace) -> Any:
     value = eval(code, namespace)
     if code.co_flags & CO_COROUTINE:  # a top-level `await`
         import asyncio
@@ -99,7 +109,7 @@ def run_cell(source: str, namespace: Namespace) -> BaseException | None:
 
     def attempt(statement: ast.stmt) -> BaseException | None:
         try:
-            _evaluate(statement, filename, namespace)
+            _evaluate(_compile(statement, filename), namespace)
         except BaseException as error:
             return error
         return None

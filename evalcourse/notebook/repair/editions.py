@@ -20,6 +20,7 @@ _KEY = "evalcourse_edition"
 _FIRST_EDITION = "first_edition.json"
 
 
+@lru_cache(maxsize=1024)
 def checksums(source: str) -> str:
     return " ".join(map(_checksum, essence(source).splitlines()))
 
