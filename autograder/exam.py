@@ -202,12 +202,18 @@ def _reference_finding(reference: Reference, name: str, check: Check) -> Finding
 
 
 def _execute(source: str, namespace: dict[str, Any]) -> Any:
+    complete = _as_graded(source)
+    namespace.update(notebook_names(namespace))
+    return execute(complete, namespace)
+
+
+@lru_cache(maxsize=512)
+def _as_graded(source: str) -> str:
     try:
         statements_of(source)
     except SyntaxError as error:
         raise GraderFault(f"The test cell is not Python: {error}") from error
-    namespace.update(notebook_names(namespace))
-    return execute(with_hidden_checks(source), namespace)
+    return with_hidden_checks(source)
 
 
 def _stopped_by(error: BaseException) -> RuleResult:

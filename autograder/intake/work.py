@@ -7,7 +7,7 @@ from functools import partial
 
 from autograder.intake.reader import Copy, Reader, Upload
 from evalcourse.notebook.cells import Notebook, grade_id, is_solution
-from evalcourse.notebook.repair import has_answers, recognise
+from evalcourse.notebook.repair import has_answers, recognise_each
 from evalcourse.notebook.single.splitting import split
 from evalharness.text import some_of
 
@@ -50,7 +50,7 @@ class Work:
 def load_work(uploads: Iterable[Upload], masters: Mapping[str, Notebook]) -> Work:
     reader = Reader()
     copies = [part for copy in reader.notebooks(uploads) for part in _parts(copy, masters)]
-    lessons = [recognise(copy.notebook, masters) for copy in copies]
+    lessons = recognise_each((copy.notebook for copy in copies), masters)
     work = Work(notes=reader.refusals + reader.unreadable, needs_review=bool(reader.refusals))
     chosen = []
     for name, master in masters.items():

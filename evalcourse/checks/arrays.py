@@ -9,6 +9,7 @@ import math
 import re
 import sys
 from contextlib import suppress
+from types import FunctionType
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -32,12 +33,15 @@ class Buffer(bytes):
 
 def is_a(value: object, library: str, *names: str) -> bool:
     module = sys.modules.get(library)
-    kinds = (getattr(module, name, ()) for name in names)
-    return module is not None and issubclass(type(value), tuple(kinds))
+    return module is not None and any(
+        issubclass(type(value), getattr(module, n, ())) for n in names
+    )
 
 
 def take_apart(value: Any) -> list[Any] | None:
     """None for a value of any other kind. Raises TooLarge."""
+    if type(value) is FunctionType:  # the commonest by far, as a predictor or an earlier step
+        return None
     try:
         return _pandas_parts(value) or _numpy_parts(value) or _standard_parts(value)
     except (TypeError, ValueError, AttributeError, LookupError):

@@ -4,7 +4,7 @@ docs/submissions.md states the rules. Notebooks are as `read_notebook` returns t
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from itertools import count
 
@@ -16,7 +16,15 @@ from evalcourse.notebook.repair.draft import Draft, Piece, Slot
 from evalcourse.notebook.repair.matching import lay_out
 from evalcourse.notebook.repair.order import arrange
 
-__all__ = ["TEXT_STUB", "blanked", "has_answers", "recognise", "restore", "unanswered"]
+__all__ = [
+    "TEXT_STUB",
+    "blanked",
+    "has_answers",
+    "recognise",
+    "recognise_each",
+    "restore",
+    "unanswered",
+]
 
 # What one sign that a notebook is a certain lesson counts for; one cell of its text counts 1.
 _WEIGHTS = {"text": 1, "defines": 3, "answer cell": 4, "label": 3}
@@ -79,7 +87,17 @@ def has_answers(notebook: Notebook, fresh: Notebook) -> bool:
 
 def recognise(notebook: Notebook, candidates: Mapping[str, Notebook]) -> str | None:
     """Which of the lessons this notebook is, by its content; None if none, or if it is a tie."""
+    return recognise_each([notebook], candidates)[0]
+
+
+def recognise_each(
+    notebooks: Iterable[Notebook], candidates: Mapping[str, Notebook]
+) -> list[str | None]:
     signs = {name: _signs_of_lesson(lesson) for name, lesson in candidates.items()}
+    return [_best_match(notebook, signs) for notebook in notebooks]
+
+
+def _best_match(notebook: Notebook, signs: dict[str, set[tuple[str, str]]]) -> str | None:
     lessons_with = Counter(sign for lesson in signs.values() for sign in lesson)
     shown = _label(notebook) | {("text", essence(cell["source"])) for cell in notebook["cells"]}
     shown |= {("answer cell", grade_id(cell) or "") for cell in notebook["cells"]}
