@@ -4,13 +4,13 @@ import weakref
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any
 
 from evalcourse.checks.model import Exercise, Status
 from evalcourse.checks.overrides import Steps
-from evalcourse.checks.subject import Finding, Subject, pick
+from evalcourse.checks.plain import preview
+from evalcourse.checks.subject import Finding, Subject, pick, returned
 from evalcourse.given import LABELS, keyword_predictor, negation_predictor, parse_contract_json
 
 from . import recorded
@@ -37,6 +37,7 @@ ODD_TEXTS = {
     "Één café, €5 \N{THUMBS UP SIGN} 你好": "a text with accents and symbols",
     "woord " * 300 + " " * 3000 + "einde": "a long text",
 }
+_BATCH = 10  # enough for a quick click, and few enough for a slow rule to stay in time
 Cases = Sequence[dict[str, str]]
 _replies: dict[int, dict[str, Any]] = {}  # by the id of a Subject, and by text
 
@@ -99,15 +100,24 @@ def _replies_of(predict: Subject) -> dict[str, Any]:
     return _replies[id(predict)]
 
 
-def ask(predict: Subject, text: str, given: str) -> Any:
-    reply = _replies_of(predict)[text] = predict(text, given=given)
-    return reply
+def ask_each(predict: Subject, asked: Sequence[tuple[str, str]]) -> list[Any]:
+    """The reply to each text. `asked` pairs a text with the words for its kind."""
+    replies: list[Any] = []
+    for at in range(0, len(asked), _BATCH):
+        replies += predict.results((text,) for text, _ in asked[at : at + _BATCH])
+        if not all(map(returned, replies)):  # single calls say which one fails, and how
+            replies = [predict(text, given=given) for text, given in asked]
+            break
+    _replies_of(predict).update(zip((text for text, _ in asked), replies, strict=True))
+    return replies
 
 
 def label_meant(predict: Subject, text: str) -> str | None:
     """Also from a bare label, a dict or capitals, so that a slip in the form is charged once."""
     known = _replies_of(predict)
-    return _label_read_kindly(known[text] if text in known else ask(predict, text, "a dev ticket"))
+    if text not in known:
+        known[text] = predict(text, given="a dev ticket")
+    return _label_read_kindly(known[text])
 
 
 def right_by_category(predict: Subject, cases: Cases) -> Counter[str]:
@@ -137,14 +147,20 @@ def _alternating_case(text: str) -> str:
 
 
 def expect_same_label(predict: Subject, cases: Cases, respell: Callable[[str], str]) -> None:
-    for case in cases:
-        label = label_meant(predict, case["input"])
-        reply = ask(predict, respell(case["input"]), "a ticket in another letter case")
-        if (other := _label_read_kindly(reply)) != label:
+    known, given = dict(_replies_of(predict)), "a ticket in another letter case"
+    pairs = [(case["input"], respell(case["input"])) for case in cases]
+    asked = []
+    for text, respelled in pairs:
+        asked += [(text, "a dev ticket")] * (text not in known) + [(respelled, given)]
+    replies = iter(ask_each(predict, asked))
+    for text, respelled in pairs:
+        label = _label_read_kindly(known[text] if text in known else next(replies))
+        other = _label_read_kindly(next(replies))
+        if other != label:
             message = "Your label changes with the letter case. Lower-case the text first."
-            probe = replace(predict)  # the failed call must stay the one that is shown
-            if any(_label_read_kindly(probe(case["input"])) != label for _ in range(8)):
+            if any(_label_read_kindly(predict(text)) != label for _ in range(8)):
                 message = "The same ticket gets another label when it is asked again."
+            predict(respelled, given=given)  # the last call is the one that is shown
             predict.expect(other, label, message, part="label")
 
 
@@ -154,13 +170,15 @@ def keeps_the_contract(predict: Subject, texts: Mapping[str, str] | None = None)
     `'{"label": "vraag"}'`, with one of the four `LABELS`."""
     # The dev tickets reach the branches that the learner wrote for them.
     texts = texts or ODD_TEXTS | {case["input"]: "a dev ticket" for case in dev_cases()}
-    for text, given in texts.items():
-        if label_in(reply := ask(predict, text, given)) is None:
+    asked = list(texts.items())
+    for (text, given), reply in zip(asked, ask_each(predict, asked), strict=True):
+        if label_in(reply) is None:
+            predict(text, given=given)  # the last call is the one that is shown
             advice = "Every `return` must give JSON text with a label. `json.dumps` makes it."
             if isinstance(reply, str) and '"label"' in reply:
                 advice = 'Give only the key `"label"`, with a label spelled as in `LABELS`.'
             message = f"Your reply to {given} is not well-formed. {advice}"
-            predict.fail(message, """a string such as '{"label": "vraag"}'""")
+            predict.fail(message, """a string such as '{"label": "vraag"}'""", got=preview(reply))
 
 
 @EXERCISE.rule("improves")

@@ -1,5 +1,7 @@
 """Freezing, the interval panel, and what the checks rest on."""
 
+from itertools import count
+
 import pytest
 from evalcourse.exercises.regression.given import assistant, freeze
 from evalcourse.exercises.regression.pairing import P_VALUES
@@ -9,6 +11,7 @@ from scipy.stats import binomtest
 from autograder.hidden import hidden_checks
 from evalcourse import recorded
 from evalcourse.checks.discovery import find_exercise
+from evalcourse.checks.model import Status
 from evalcourse.checks.observe import LocalLearner
 from evalcourse.checks.runner import run_check, run_visible
 from evalcourse.checks.subject import Subject
@@ -80,6 +83,26 @@ def test_no_check_shows_the_improved_rule_a_test_ticket():
             assert run_check(check, Subject(name, LocalLearner({name: listening}))) is None
     splits = {case["split"] for case in recorded.load_cases() if case["input"].lower() in asked}
     assert splits == {"dev"}
+
+
+def first_failure(rule):
+    name = "improved_predictor"
+    results = run_visible(find_exercise(name), LocalLearner({name: rule}))
+    return next(result for result in results if result.status is not Status.PASSED)
+
+
+@pytest.mark.parametrize("slip", [lambda: "vraag", lambda: 1 / 0], ids=["bare label", "crash"])
+def test_a_rule_is_shown_the_one_text_that_it_fails_on(slip):
+    right = REFERENCE.function("improved_predictor")
+    failure = first_failure(lambda text: slip() if text == "Hoe" else right(text))
+    assert "a text of one word" in failure.message
+    assert failure.details["Call"] == "improved_predictor('Hoe')"
+
+
+def test_a_bad_reply_counts_although_the_same_call_goes_well_later():
+    right, calls = REFERENCE.function("improved_predictor"), count()
+    failure = first_failure(lambda text: right(text) if next(calls) else "vraag")
+    assert failure.details["Your result"] == "'vraag'"
 
 
 def test_a_lax_pattern_is_shown_the_answer_that_slipped_through_but_no_hidden_one():
