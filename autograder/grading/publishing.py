@@ -39,8 +39,8 @@ def refresh(course: Course, say: Say) -> Path:
         students, moves = publish(book, folder)
     if not any(student.has_feedback for student in students):
         raise nothing_graded(course)
-    for move in moves:
-        say(move)
+    for line in (*moves, *folder.warnings):
+        say(line)
     return folder.report
 
 

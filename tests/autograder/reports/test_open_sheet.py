@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from autograder.course import Course
+from autograder.grading.publishing import refresh
 from tests.autograder.grading.helpers import grade, grades, hand_in, small_course, work
 
 
@@ -20,7 +22,9 @@ def test_an_open_grade_sheet_does_not_end_the_run(tmp_path, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(Path, "replace", refusing)
-        said = grade(tmp_path)
+        said, on_opening = grade(tmp_path), []
+        refresh(Course(tmp_path), on_opening.append)
+    assert "still holds the OLD grades" in on_opening[-1]
     spare = sheet.with_name("grades-new.csv")
     assert "still holds the OLD grades" in said and f"Grades:   {spare}" in said
     assert sheet.read_bytes() == b"old" and b"ada" in spare.read_bytes()
