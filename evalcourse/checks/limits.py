@@ -6,11 +6,11 @@ main thread. So the work gets a thread of its own, which is stopped when its tim
 
 import contextvars
 import ctypes
+import importlib
 import queue
 import sys
 import threading
 import time
-import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -122,9 +122,9 @@ def _share_of_a_processor() -> float:
 
 
 def _is_importing(thread: threading.Thread) -> bool:
-    frame = sys._current_frames().get(thread.ident or 0)
-    stack = traceback.walk_stack(frame) if frame else ()
-    return any(caller.f_code.co_name == "_find_and_load" for caller, _ in stack)
+    """Whether it holds a module's lock. To read a running thread's frames can crash Python."""
+    locks = importlib._bootstrap._module_locks.copy()  # type: ignore[attr-defined]
+    return any((lock := weak()) and lock.owner == thread.ident for weak in locks.values())
 
 
 def _stop(thread: threading.Thread) -> None:

@@ -1,5 +1,6 @@
 """What the time limit must not count. Endless loops are in test_runner.py."""
 
+import sys
 import threading
 import time
 
@@ -27,6 +28,26 @@ def test_a_slow_first_import_does_not_count(tmp_path, monkeypatch):
     (tmp_path / "reads_all_fonts.py").write_text(SPIN, encoding="utf-8")
     monkeypatch.syspath_prepend(tmp_path)
     assert run_limited(lambda: __import__("reads_all_fonts"), 0.1).until
+
+
+def test_the_frames_of_running_work_are_left_alone(monkeypatch):
+    # Python may free them during the walk, which now and then fails a right answer.
+    monkeypatch.delattr(sys, "_current_frames")
+    assert run_limited(lambda: time.sleep(0.1) or "done", 5) == "done"
+
+
+def test_another_threads_import_is_no_excuse(tmp_path, monkeypatch):
+    (tmp_path / "waits.py").write_text("import sys; sys.gate.wait(60)", encoding="utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "gate", threading.Event(), raising=False)
+    other = threading.Thread(target=__import__, args=["waits"])
+    other.start()
+    try:
+        with pytest.raises(OutOfTime):
+            run_limited(lambda: exec(SPIN, {}), 0.05)
+    finally:
+        sys.gate.set()
+        other.join()
 
 
 def test_an_import_that_never_ends_is_stopped(tmp_path, monkeypatch):
