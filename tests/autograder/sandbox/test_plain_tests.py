@@ -63,11 +63,22 @@ OTHERS = {
 MASTER = lesson(ANSWER, PASSING | OTHERS)
 TWO_STEPS = lesson(tests={"test_double": "assert double(2) == 4"})
 TWO_STEPS["cells"].insert(2, cell("def later(): pass", "later", solution=True))
+VERIFY = "from evalcourse.lesson import verify\n"
+IMPORTS = lesson(
+    "def has(name): return name in globals()",
+    {
+        "first": VERIFY + "assert has('verify')",
+        "repeated": VERIFY + "assert has('verify') and not has('heapq')",
+        "other": VERIFY + "import heapq\nassert has('heapq')",
+        "last": VERIFY + "assert has('verify')",
+    },
+)
 
 
 @pytest.fixture(scope="module")
 def sandbox(tmp_path_factory):
-    course = write_course(tmp_path_factory.mktemp("plain"), plain=MASTER, two=TWO_STEPS)
+    root = tmp_path_factory.mktemp("plain")
+    course = write_course(root, plain=MASTER, two=TWO_STEPS, imports=IMPORTS)
     (course.source / "handout.txt").write_text("for everyone", encoding="utf-8")
     with Sandbox(course) as opened:
         yield opened
@@ -96,6 +107,14 @@ def test_plain_asserts_fail_a_wrong_answer_without_quoting_it(sandbox):
         "out_of_reach",
     }
     assert "SMUGGLED" not in messages(graded)
+
+
+@pytest.mark.parametrize("position", [3, 4, 5])
+def test_an_answer_has_each_tests_imports_whatever_ran_between_the_tests(sandbox, position):
+    notebook = answered(IMPORTS)
+    notebook["cells"].insert(position, cell("del verify"))
+    expected = {"first": 2, "repeated": 2, "other": 2, "last": 2}
+    assert scores(sandbox.grade("imports", notebook)) == expected
 
 
 def test_handed_out_files_are_in_the_scratch_folder(sandbox):
