@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from autograder.hidden import hidden_checks
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from autograder.results import CellResult, added_test
 from evalcourse.checks.discovery import all_exercises, find_exercise
 from evalcourse.checks.mode import grading

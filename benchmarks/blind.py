@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.audit.bench import Bench, broken_rules
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from evalcourse.checks.discovery import find_exercise
 from evalcourse.checks.observe import LocalLearner
 from evalcourse.checks.runner import all_passed, run_visible

@@ -11,7 +11,7 @@ from functools import partial
 
 from jupyter_client.manager import start_new_kernel
 
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from evalcourse.checks.discovery import all_exercises
 from evalcourse.checks.model import Exercise
 from evalcourse.checks.observe import LocalLearner

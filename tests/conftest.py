@@ -12,6 +12,17 @@ put_scripts_on_path()
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="also run the exhaustive tests")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--all"):
+        left_out = [item for item in items if item.get_closest_marker("exhaustive")]
+        items[:] = [item for item in items if not item.get_closest_marker("exhaustive")]
+        config.hook.pytest_deselected(items=left_out)
+
+
 @pytest.fixture(autouse=True)
 def shipped_course(monkeypatch):
     """Working on a course makes it the process's current one; other tests must not inherit that."""

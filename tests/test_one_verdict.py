@@ -10,7 +10,7 @@ import pytest
 
 from autograder.audit import named_mistakes, right_answers
 from autograder.course import Course
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from autograder.sandbox.grader.sandbox import Sandbox
 from evalcourse.checks.discovery import all_exercises
 from evalcourse.checks.model import Status

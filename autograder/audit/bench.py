@@ -8,7 +8,7 @@ from typing import Any
 
 from autograder.course import read_master
 from autograder.exam import CellGrader
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from autograder.results import CellResult
 from evalcourse.checks.discovery import all_exercises
 from evalcourse.checks.figures import watching_figures

@@ -4,7 +4,7 @@ import ast
 from dataclasses import dataclass
 
 from autograder.audit.data import Kind, MistakeEntry, audit_data, own_file
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from evalcourse.errors import CourseError
 from evalcourse.notebook.regions import without_markers
 

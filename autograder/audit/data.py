@@ -6,7 +6,7 @@ from typing import Annotated, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
 from autograder.hidden import hidden_folder
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from evalcourse.course import read_toml
 from evalcourse.errors import CourseError
 

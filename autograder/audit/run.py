@@ -20,7 +20,7 @@ from autograder.audit.mistakes import (
 from autograder.audit.mutants import TriedMutants, try_mutants
 from autograder.audit.styles import TriedAnswer, describe, try_right_answer
 from autograder.course import Course
-from autograder.reference import Reference, shared_id
+from autograder.masters.reference import Reference, shared_id
 from evalcourse.errors import CourseError
 
 LEAST_SELF_CHECK_CATCHES = 0.9

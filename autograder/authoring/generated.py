@@ -8,7 +8,7 @@ from pathlib import Path
 
 from autograder.course import SHIPPED, Course
 from autograder.hidden import hidden_folder
-from autograder.secret import PUBLIC_SECRET, SECRET_FILE, create_secret, derived, own_secret
+from autograder.masters.secret import PUBLIC_SECRET, SECRET_FILE, create_secret, derived, own_secret
 from evalcourse.course import use_course
 from evalcourse.errors import CourseError
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autograder.course import read_master
 from autograder.hidden import hidden_folder
-from autograder.secret import own_secret
+from autograder.masters.secret import own_secret
 from evalcourse.course import use_course
 from evalcourse.notebook.cells import grade_id, is_solution
 

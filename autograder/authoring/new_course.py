@@ -5,7 +5,7 @@ from pathlib import Path
 
 from autograder.authoring.generated import generated_folder, write_generated
 from autograder.course import SHIPPED, Course, files_in
-from autograder.secret import create_secret
+from autograder.masters.secret import create_secret
 from evalcourse import course
 from evalcourse.course import SETTINGS_FILE, assignments_in, current_course, use_course
 from evalcourse.errors import CourseError

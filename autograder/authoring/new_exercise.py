@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autograder.authoring.new_course import TEMPLATES, copy_folder
 from autograder.course import SHIPPED, Course
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from evalcourse import lesson
 from evalcourse.checks.discovery import all_exercises
 from evalcourse.course import use_course

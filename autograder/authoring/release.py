@@ -14,7 +14,7 @@ from autograder.authoring.slips import refuse_slips
 from autograder.authoring.stand_ins import record_stand_ins
 from autograder.course import Course
 from autograder.gradebook.settings import import_nbgrader_quickly
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import Notebook
 from evalcourse.notebook.files import UnreadableNotebook, notebook_bytes, read_notebook

@@ -18,8 +18,8 @@ from autograder.authoring.destinations import require_folder_of
 from autograder.authoring.new_course import TEMPLATES
 from autograder.authoring.packages import course_requirements, student_requirements
 from autograder.course import Course
-from autograder.digests import bytes_digest
 from evalcourse.course import SETTINGS_FILE, current_course
+from evalcourse.digests import bytes_digest
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import Cell, Notebook, is_solution
 from evalcourse.notebook.files import UnreadableNotebook, notebook_bytes, read_notebook

@@ -10,7 +10,7 @@ from autograder.authoring.packages import course_requirements
 from autograder.course import Course, files_in
 from autograder.exam import groups_in
 from autograder.hidden import hidden_checks
-from autograder.reference import Reference, shared_id
+from autograder.masters.reference import Reference, shared_id
 from evalcourse.checks.discovery import all_exercises, exercise_in
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import Cell, grade_id, is_test, points_of

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from evalcourse.checks.codec import Codec
 from evalcourse.checks.discovery import all_exercises
 from evalcourse.checks.observe import LocalLearner

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from autograder.audit import named_mistakes, right_answers
 from autograder.course import Course
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import Cell, Notebook, grade_id, is_solution
 from evalcourse.notebook.files import notebook_bytes

@@ -1,7 +1,7 @@
 """`autograder build`."""
 
+from autograder.commands import Assignment
 from autograder.course import Course
-from autograder.options import Assignment
 
 
 def command(assignment: Assignment = None) -> None:

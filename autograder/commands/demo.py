@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
+from autograder.commands import Assignment
 from autograder.course import Course
-from autograder.options import Assignment
 from evalcourse.course import is_instructors
 from evalcourse.errors import CourseError
 

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from autograder.commands import Assignment
 from autograder.course import Course
-from autograder.options import Assignment
 
 
 def command(

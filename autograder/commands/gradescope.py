@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from autograder.commands import Assignment
 from autograder.course import Course
-from autograder.options import Assignment
 from evalcourse.errors import CourseError
 
 
@@ -17,7 +17,7 @@ def command(
     """Write the autograder zip for Gradescope. It holds the answers: never hand it out."""
     from autograder.authoring.packages import package_warnings
     from autograder.gradescope.archive import write_archive
-    from autograder.lessons import read_lessons
+    from autograder.masters.lessons import read_lessons
     from autograder.reports.render import Heading
     from autograder.results import number
 

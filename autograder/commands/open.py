@@ -2,8 +2,8 @@
 
 import webbrowser
 
+from autograder.commands import Assignment
 from autograder.course import Course
-from autograder.options import Assignment
 
 
 def command(assignment: Assignment = None) -> None:

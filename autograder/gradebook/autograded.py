@@ -4,10 +4,10 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.digests import digest
-from autograder.lessons import Lesson, is_automatic
-from autograder.outputs import AS_TYPED, inert_outputs, pictures_in
+from autograder.masters.lessons import Lesson, is_automatic
 from autograder.results import CellResult, NotebookResult
+from autograder.results.outputs import AS_TYPED, inert_outputs, pictures_in
+from evalcourse.digests import digest
 from evalcourse.notebook.cells import Notebook, grade_id
 
 

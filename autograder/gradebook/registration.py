@@ -17,7 +17,7 @@ from autograder.course import Course
 from autograder.gradebook.scores import add_rows
 from autograder.gradebook.settings import Say, load_config, only_run
 from autograder.gradebook.storage import Book
-from autograder.lessons import Lesson, read_lessons
+from autograder.masters.lessons import Lesson, read_lessons
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import grade_id
 

@@ -7,12 +7,12 @@ from typing import Any
 import sqlalchemy as sql
 from nbgrader import api
 
-from autograder.digests import digest
 from autograder.gradebook.autograded import read_autograded
 from autograder.gradebook.storage import Book
 from autograder.intake import Student
 from autograder.results import CellResult, NotebookResult, StudentResult
-from autograder.state import NotebookState, StudentState
+from autograder.results.state import NotebookState, StudentState
+from evalcourse.digests import digest
 
 
 def enrol(book: Book, student: Student) -> None:

@@ -19,8 +19,8 @@ from autograder.course import Course
 from autograder.gradebook.deadlines import Deadlines
 from autograder.gradebook.settings import Say
 from autograder.intake import Student
-from autograder.lessons import Lesson
-from autograder.state import NotebookState, StudentState
+from autograder.masters.lessons import Lesson
+from autograder.results.state import NotebookState, StudentState
 from evalcourse.console import put_scripts_on_path
 from evalcourse.errors import CourseError
 

@@ -24,7 +24,7 @@ from autograder.gradebook.settings import load_config, private_paths
 from autograder.gradescope.container import KEPT_BACK
 from autograder.gradescope.results import UNFINISHED
 from autograder.hidden import hidden_folder
-from autograder.secret import SECRET_FILE, own_secret
+from autograder.masters.secret import SECRET_FILE, own_secret
 from evalcourse.course import SETTINGS_FILE, use_course
 from evalcourse.errors import CourseError
 from evalharness.datasets.cases import DEFAULT_SUITE

@@ -17,11 +17,11 @@ from autograder.intake import Student, Submission
 from autograder.intake.files import list_folder
 from autograder.intake.reader import Upload
 from autograder.intake.submissions import fingerprint
-from autograder.lessons import Lesson, read_lessons
+from autograder.masters.lessons import Lesson, read_lessons
 from autograder.results import StudentResult
+from autograder.results.state import StudentState
 from autograder.sandbox.grader.confinement import working_guards
 from autograder.sandbox.grader.sandbox import Sandbox
-from autograder.state import StudentState
 from evalcourse.course import SETTINGS_FILE
 from evalcourse.display.checklist import as_text
 from evalharness.textfiles import write_atomically

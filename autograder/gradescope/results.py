@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from autograder.lessons import Lesson
+from autograder.masters.lessons import Lesson
 from autograder.results import CellResult, NotebookResult, StudentResult
 from evalcourse.checks.model import Status
 from evalcourse.checks.runner import FAULT_MESSAGE, all_passed

@@ -2,11 +2,11 @@
 
 from dataclasses import asdict, dataclass, replace
 
-from autograder.digests import digest
 from autograder.intake import HandedIn, Submission, Work
-from autograder.lessons import Lesson
+from autograder.masters.lessons import Lesson
 from autograder.results import StudentResult
-from autograder.state import NotebookState, StudentState
+from autograder.results.state import NotebookState, StudentState
+from evalcourse.digests import digest
 from evalcourse.notebook.repair import has_answers
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from autograder.results import StudentResult, number
-from autograder.state import StudentState
+from autograder.results.state import StudentState
 
 if TYPE_CHECKING:
     from autograder.gradebook.storage import Book

@@ -20,7 +20,7 @@ from typing import Self
 from autograder.course import Course
 from autograder.grading.arrivals import Task
 from autograder.grading.student import grade_student
-from autograder.lessons import Lesson
+from autograder.masters.lessons import Lesson
 from autograder.results import StudentResult
 from evalcourse.errors import CourseError
 

@@ -10,7 +10,7 @@ from autograder.gradebook.scores import read_result, reprice
 from autograder.gradebook.settings import Say, load_config, only_run
 from autograder.gradebook.storage import Book
 from autograder.grading.moves import describe_move, remember_move
-from autograder.lessons import read_lessons
+from autograder.masters.lessons import read_lessons
 from autograder.reports.folder import ResultsFolder
 from autograder.reports.report import Report
 from autograder.results import StudentResult

@@ -16,7 +16,7 @@ from autograder.grading.identities import identify, require_student
 from autograder.grading.moves import describe_move
 from autograder.grading.pool import Pool, Setting, usable_cores
 from autograder.intake import Intake, Submission, collect
-from autograder.lessons import Lesson, read_lessons
+from autograder.masters.lessons import Lesson, read_lessons
 from autograder.reports.folder import ResultsFolder
 from autograder.results import StudentResult
 from autograder.sandbox.grader.confinement import confinement

@@ -5,17 +5,17 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from autograder.digests import bytes_digest, digest
 from autograder.gradebook.autograded import answer_digests, shown_in
 from autograder.grading.arrivals import Task, is_answered, take_in
 from autograder.intake import HandedIn
-from autograder.lessons import Lesson, is_automatic
-from autograder.outputs import with_inert_text
-from autograder.problems import explain_problems
+from autograder.masters.lessons import Lesson, is_automatic
 from autograder.results import CellResult, NotebookResult, StudentResult, added_test
-from autograder.state import NotebookState
+from autograder.results.outputs import with_inert_text
+from autograder.results.problems import explain_problems
+from autograder.results.state import NotebookState
 from evalcourse.checks.model import Status
 from evalcourse.checks.runner import FAULT_MESSAGE
+from evalcourse.digests import bytes_digest, digest
 from evalcourse.notebook.cells import Notebook
 from evalcourse.notebook.files import notebook_bytes
 from evalcourse.notebook.repair import restore

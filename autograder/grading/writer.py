@@ -12,9 +12,9 @@ from autograder.gradebook.storage import Book
 from autograder.grading.arrivals import Task
 from autograder.grading.moves import remember_move, resubmitted
 from autograder.intake import Submission
-from autograder.lessons import support_files
+from autograder.masters.lessons import support_files
 from autograder.results import StudentResult
-from autograder.state import StudentState
+from autograder.results.state import StudentState
 from evalharness.textfiles import write_atomically
 
 _TIMESTAMP = "timestamp.txt"

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from autograder.course import SHIPPED
-from autograder.secret import secret_random
+from autograder.masters.secret import secret_random
 from evalcourse.checks.discovery import find_exercise, import_folder
 from evalcourse.checks.examples import Example, faulty, valid
 from evalcourse.checks.model import Rule

@@ -5,11 +5,11 @@ from typing import Any
 
 from nbgrader import api
 
-from autograder.digests import digest
 from autograder.gradebook.scores import marking_key, read_result
 from autograder.gradebook.storage import Book
 from autograder.marking.questions import Question
 from autograder.results import CellResult
+from evalcourse.digests import digest
 
 
 @dataclass(frozen=True)

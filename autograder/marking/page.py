@@ -9,11 +9,11 @@ from urllib.parse import unquote
 
 from markupsafe import Markup
 
-from autograder.digests import digest
 from autograder.marking.answers import Answer
 from autograder.marking.questions import MARKDOWN, Question
 from autograder.reports.render import Heading, render, script
 from autograder.results import number
+from evalcourse.digests import digest
 from evalcourse.notebook.regions import without_markers
 from evalharness.text import printable
 

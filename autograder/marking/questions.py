@@ -8,8 +8,8 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from autograder.lessons import Lesson
 from autograder.lms.values import read_number, squeezed
+from autograder.masters.lessons import Lesson
 from autograder.results import number
 from evalcourse.notebook.cells import Cell, grade_id, is_solution
 from evalcourse.notebook.regions import without_markers

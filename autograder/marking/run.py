@@ -9,7 +9,6 @@ from autograder.gradebook.registration import open_book
 from autograder.gradebook.settings import Say, load_config, only_run
 from autograder.gradebook.storage import Book
 from autograder.grading.publishing import publish
-from autograder.lessons import read_lessons
 from autograder.marking.agreement import agreement_report
 from autograder.marking.answers import Answer, read_answers, save_record
 from autograder.marking.merging import Outcome, merge
@@ -17,6 +16,7 @@ from autograder.marking.page import SIGNATURE, marking_page
 from autograder.marking.questions import Question, questions_in
 from autograder.marking.sheets import read_sheet
 from autograder.marking.team import Team
+from autograder.masters.lessons import read_lessons
 from autograder.reports.folder import ResultsFolder
 from evalcourse.errors import CourseError
 from evalharness.text import counted, printable

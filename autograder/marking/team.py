@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from autograder.digests import digest
 from autograder.intake.students import portable_id
 from autograder.marking.answers import Answer
+from evalcourse.digests import digest
 from evalcourse.errors import CourseError
 
 _MOST_MARKERS = 100

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from autograder.lessons import Lesson
+from autograder.masters.lessons import Lesson
 from autograder.reports.render import Heading, render
 from autograder.results import CellResult, NotebookResult, StudentResult
 from evalcourse.checks.model import Status

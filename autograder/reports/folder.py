@@ -7,11 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from autograder.course import Course
-from autograder.digests import digest
-from autograder.lessons import Lesson
+from autograder.masters.lessons import Lesson
 from autograder.reports.feedback import feedback_page
 from autograder.reports.render import Heading, templates_digest
 from autograder.results import StudentResult, number
+from evalcourse.digests import digest
 from evalharness.textfiles import write_atomically
 
 SYNTHETIC_LABEL = "SYNTHETIC.txt"  # in a course folder, it puts a banner on every page

@@ -12,9 +12,9 @@ from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-from autograder.digests import bytes_digest, digest
-from autograder.lessons import Lesson
+from autograder.masters.lessons import Lesson
 from autograder.results import number
+from evalcourse.digests import bytes_digest, digest
 from evalcourse.display.checklist import SYMBOLS
 from evalcourse.display.html import with_code
 from evalharness.templating import escaping_environment

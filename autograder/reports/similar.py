@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import combinations
 
-from autograder.digests import digest
+from evalcourse.digests import digest
 
 _FEWEST_NODES = 60
 _FEWEST_WORDS = 25

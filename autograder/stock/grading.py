@@ -8,9 +8,9 @@ from nbgrader.preprocessors import Execute, NbGraderPreprocessor, SaveAutoGrades
 
 from autograder.course import read_master
 from autograder.exam import groups_in, with_hidden_checks
-from autograder.outputs import inert_outputs, with_inert_text
-from autograder.problems import explain_problems
 from autograder.results import ERROR_NAME, CellResult, added_test
+from autograder.results.outputs import inert_outputs, with_inert_text
+from autograder.results.problems import explain_problems
 from autograder.stock.kernel import TEST_MARK
 from evalcourse.checks.model import Status
 from evalcourse.course import use_course

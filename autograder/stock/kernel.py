@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from evalcourse.checks.discovery import all_exercises
 from evalcourse.checks.overrides import in_force
 from evalcourse.notebook.running import run_in_shell

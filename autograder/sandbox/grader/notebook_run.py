@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, NoReturn, TypeVar
 
-from autograder.outputs import Output
+from autograder.results.outputs import Output
 from autograder.sandbox.grader.boundary import MakeProxy
 from autograder.sandbox.grader.imports import import_lines
 from autograder.sandbox.grader.process import Host, StudentProcess

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from autograder.outputs import Output, inert_outputs
+from autograder.results.outputs import Output, inert_outputs
 from autograder.sandbox.grader.watch import Cause, Stopped
 from autograder.sandbox.protocol import limits
 from autograder.sandbox.protocol.boundary import ERROR_KINDS

@@ -11,7 +11,7 @@ from typing import Self
 
 from autograder.course import Course
 from autograder.exam import CellGrader, GraderFault
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from autograder.results import CellResult, NotebookResult, added_test
 from autograder.sandbox.grader.imports import import_lines
 from autograder.sandbox.grader.namespace import TestNamespace, Use

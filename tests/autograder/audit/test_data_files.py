@@ -3,7 +3,7 @@ import re
 import pytest
 
 from autograder.audit import named_mistakes, right_answers
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from evalcourse.errors import CourseError
 from tests.autograder.audit.helpers import ROOT, audited, course_with, edit_cell, write_data
 

@@ -8,7 +8,7 @@ from autograder.audit import RightAnswer, named_mistakes
 from autograder.audit.bench import Bench
 from autograder.audit.mistakes import losses_elsewhere, try_mistake
 from autograder.audit.styles import try_right_answer
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from evalcourse.checks.discovery import all_exercises
 from tests.autograder.audit import helpers
 from tests.autograder.audit.helpers import ROOT, audited, course_with, edit_cell, write_data

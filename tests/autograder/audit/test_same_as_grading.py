@@ -7,7 +7,7 @@ import pytest
 from autograder.audit import named_mistakes, right_answers
 from autograder.audit.bench import Bench, broken_rules
 from autograder.course import Course
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from autograder.sandbox.grader.sandbox import Sandbox
 from evalcourse.checks.discovery import all_exercises
 from evalcourse.checks.model import Status

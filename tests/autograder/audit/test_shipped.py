@@ -4,7 +4,7 @@ import pytest
 
 from autograder.audit import named_mistakes, right_answers
 from autograder.course import Course
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from evalcourse.checks.discovery import all_exercises
 from tests.autograder.audit.helpers import ROOT, audited
 

@@ -10,7 +10,7 @@ from autograder.authoring.new_course import create
 from autograder.authoring.release import build, fresh_release
 from autograder.authoring.stand_ins import record_stand_ins
 from autograder.course import Course
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import is_test
 from tests.helpers import (

@@ -4,7 +4,7 @@ import pytest
 
 from autograder.course import Course
 from autograder.gradebook.settings import load_config
-from autograder.lessons import read_lessons
+from autograder.masters.lessons import read_lessons
 from tests.autograder.grading.helpers import configure, gradebook
 
 pytestmark = pytest.mark.xdist_group("small-course")

@@ -5,9 +5,9 @@ from dataclasses import replace
 from autograder.course import Course
 from autograder.gradescope.results import results_for
 from autograder.intake import Student
-from autograder.lessons import read_lessons
+from autograder.masters.lessons import read_lessons
 from autograder.results import NotebookResult, StudentResult, added_test
-from autograder.state import StudentState
+from autograder.results.state import StudentState
 from evalcourse.checks.model import Status
 from evalcourse.checks.runner import FAULT_MESSAGE
 from tests.helpers import ROOT

@@ -114,7 +114,7 @@ def test_a_locked_gradebook_gets_a_wait_and_then_a_message(root, monkeypatch):
     from autograder.gradebook import storage
     from autograder.gradebook.registration import open_book
     from autograder.gradebook.settings import load_config
-    from autograder.lessons import read_lessons
+    from autograder.masters.lessons import read_lessons
 
     course = Course(root)
     with closing(sqlite3.connect(root / "gradebook.db")) as other:

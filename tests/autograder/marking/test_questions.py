@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import pytest
 
 from autograder.course import Course
-from autograder.lessons import read_lessons
 from autograder.marking.questions import questions_in
+from autograder.masters.lessons import read_lessons
 from tests.autograder.grading.helpers import QUESTION
 from tests.helpers import ROOT
 

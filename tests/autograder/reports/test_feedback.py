@@ -4,11 +4,11 @@ import pytest
 
 from autograder.course import Course
 from autograder.intake import Student
-from autograder.lessons import read_lessons
+from autograder.masters.lessons import read_lessons
 from autograder.reports.feedback import feedback_page
 from autograder.reports.render import Heading
 from autograder.results import CellResult, NotebookResult, StudentResult
-from autograder.state import StudentState
+from autograder.results.state import StudentState
 from evalcourse.checks.model import RuleResult, Status
 from tests.helpers import ROOT
 

@@ -7,12 +7,12 @@ from playwright.sync_api import expect
 
 from autograder.course import Course
 from autograder.intake import Student
-from autograder.lessons import read_lessons
+from autograder.masters.lessons import read_lessons
 from autograder.reports.render import Heading
 from autograder.reports.report import Report
 from autograder.reports.similar import Similarity
 from autograder.results import CellResult, NotebookResult, StudentResult
-from autograder.state import StudentState
+from autograder.results.state import StudentState
 from evalcourse.checks.model import RuleResult, Status
 from tests.helpers import ROOT, cell_of, solved
 

@@ -7,7 +7,7 @@ from copy import deepcopy
 import pytest
 
 from autograder.exam import CellGrader
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from autograder.results import CellResult
 from autograder.sandbox.grader.process import StudentProcess
 from evalcourse.checks.model import Status

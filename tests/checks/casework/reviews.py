@@ -3,7 +3,7 @@
 from importlib import import_module
 from itertools import count
 
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from evalcourse.course import current_course
 from tests.helpers import cell_of, untouched
 

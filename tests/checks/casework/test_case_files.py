@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from autograder.exam import CellGrader, groups_in
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from evalcourse.checks.discovery import find_exercise
 from evalcourse.checks.observe import LocalLearner
 from evalcourse.checks.runner import all_passed, run_visible

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom, binomtest
 
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from evalcourse import recorded
 from evalcourse.checks.discovery import find_exercise
 from evalcourse.checks.observe import LocalLearner

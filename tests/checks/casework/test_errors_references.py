@@ -14,7 +14,7 @@ from scipy.stats import binom, binomtest
 from sklearn import metrics
 from sklearn.feature_extraction.text import CountVectorizer
 
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from evalcourse import recorded
 from evalcourse.given import LABELS
 from tests.checks.casework.test_errors_lesson import lesson_tickets, true_power

@@ -16,9 +16,9 @@ from autograder.authoring.single import write_single_file
 from autograder.course import Course
 from autograder.exam import CellGrader
 from autograder.gradescope.archive import write_archive
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
+from autograder.masters.secret import SECRET_FILE
 from autograder.sandbox.grader.confinement import confinement
-from autograder.secret import SECRET_FILE
 from evalcourse.checks.observe import LocalLearner
 from evalcourse.course import use_course
 from evalcourse.notebook.files import read_notebook

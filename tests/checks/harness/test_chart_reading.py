@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from evalcourse.checks.discovery import find_exercise
 from evalcourse.checks.observe import LocalLearner
 from evalcourse.checks.runner import run_check

@@ -6,7 +6,7 @@ import pytest
 from evalcourse.exercises.harness.panels.panel import Panel
 from evalcourse.exercises.harness.panels.runs import Runs
 
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from evalcourse.checks.mode import grading
 from evalcourse.given import load_cases, negation_predictor
 from evalcourse.lesson import results_panel

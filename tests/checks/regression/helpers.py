@@ -1,7 +1,7 @@
 """The follow-up's notebooks as learners leave them."""
 
 from autograder.course import Course
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from tests.helpers import CORE, ROOT, save, solved, untouched
 
 ASSIGNMENT = "regression"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from evalcourse import given, recorded
 
 ROOT = Path(__file__).resolve().parents[3]

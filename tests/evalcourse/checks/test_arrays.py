@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from autograder.authoring.stand_ins import record_stand_ins
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from evalcourse.checks.arrays import TooLarge
 from evalcourse.checks.codec import Codec, Garbled
 from evalcourse.checks.observe import LocalLearner

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from autograder.exam import CellGrader
-from autograder.reference import Reference
+from autograder.masters.reference import Reference
 from evalcourse.checks.discovery import all_exercises, find_exercise
 from evalcourse.checks.limits import OutOfTime, run_limited
 from evalcourse.checks.model import Exercise, Status

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from autograder.digests import bytes_digest
 from autograder.intake import Student
+from evalcourse.digests import bytes_digest
 
 
 @dataclass

@@ -6,12 +6,11 @@ from typing import Any
 
 import autograder
 import evalcourse
-from autograder.course import Course, files_in
-from autograder.digests import bytes_digest, digest
-from autograder.hidden import hidden_folder
-from autograder.reference import Reference
+from autograder.course import SHIPPED, Course, files_in
+from autograder.masters.reference import Reference
 from autograder.results import CellResult
 from evalcourse.course import current_course
+from evalcourse.digests import bytes_digest, digest
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import Cell, Notebook, grade_id, is_solution, is_test
 from evalcourse.notebook.repair import unanswered
@@ -111,7 +110,8 @@ def _machinery() -> list[str]:
     course = current_course()
     folders = [learners, course.root / "data"]
     for name in course.assignments:
-        folders += [course.part("checks", name), course.part("data", name), hidden_folder(name)]
+        folders += [course.part("checks", name), course.part("data", name)]
+        folders.append(course.part("hidden", name, SHIPPED))
     found = (path for folder in folders for path in files_in(folder).values())
     files += {path for path in found if path.suffix != ".toml"}  # audit data decides no score
     return [bytes_digest(path.read_bytes()) for path in sorted(files)]

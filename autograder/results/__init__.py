@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from autograder.state import StudentState
+from autograder.results.state import StudentState
 from evalcourse.checks.model import RuleResult, Status
 from evalcourse.checks.runner import all_passed
 from evalcourse.display.checklist import as_text

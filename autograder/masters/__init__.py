@@ -1,0 +1,1 @@
+"""What the master notebooks in source/ define: lessons, reference solutions and the secret."""
