@@ -1,0 +1,40 @@
+"""Notes on somebody's work. A note is data, and `notes.toml` has the words for each kind."""
+
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined, Template
+
+from evalharness.text import some_of
+
+WORDING = Path(__file__).with_suffix(".toml")
+
+
+@dataclass(frozen=True)
+class Note:
+    """Code decides by `kind` and `values`. `str(note)` is the sentence for people, as plain text.
+
+    The gradebook stores notes, so the values must be what JSON can hold.
+    """
+
+    kind: str
+    values: dict[str, Any] = field(default_factory=dict, hash=False)
+    needs_review: bool = False  # whether an instructor has to look before the grade counts
+
+    def __str__(self) -> str:
+        return _template(self.kind).render(self.values)
+
+
+@cache
+def _wordings() -> dict[str, str]:
+    return tomllib.loads(WORDING.read_text(encoding="utf-8"))
+
+
+@cache
+def _template(kind: str) -> Template:
+    environment = Environment(undefined=StrictUndefined)
+    environment.filters["some_of"] = some_of
+    return environment.from_string(_wordings()[kind])
