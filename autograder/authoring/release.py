@@ -13,7 +13,6 @@ from autograder.authoring.generated import write_generated
 from autograder.authoring.slips import refuse_slips
 from autograder.authoring.stand_ins import record_stand_ins
 from autograder.course import Course
-from autograder.gradebook.settings import import_nbgrader_quickly
 from autograder.masters.reference import Reference
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import Notebook
@@ -22,10 +21,7 @@ from evalcourse.notebook.regions import drop_unused_attachments
 from evalcourse.notebook.repair import has_answers
 from evalharness.textfiles import write_atomically
 
-_NBGRADER = (
-    "from autograder.gradebook.settings import import_nbgrader_quickly; import_nbgrader_quickly(); "
-    "from nbgrader.apps.nbgraderapp import main; main()"
-)
+_NBGRADER = "from nbgrader.apps.nbgraderapp import main; main()"
 
 
 @dataclass(frozen=True)
@@ -89,7 +85,6 @@ def build(course: Course) -> Built:
 
 
 def _register(course: Course) -> None:
-    import_nbgrader_quickly()
     from autograder.gradebook.registration import register_assignment
 
     register_assignment(course, print)

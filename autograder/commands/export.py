@@ -35,10 +35,7 @@ def command(
     assignment: Assignment = None,
 ) -> None:
     """Write the gradebook's current grades and the feedback pages as the LMS takes them back."""
-    from autograder.gradebook.settings import import_nbgrader_quickly
-
-    course = Course.here(assignment)
-    import_nbgrader_quickly()
     from autograder.grading.export import Export, export_grades
 
+    course = Course.here(assignment)
     export_grades(course, Export(to.value, out, roster, column, auto_only, reviewed or ()), print)

@@ -33,8 +33,6 @@ def command(
     assignment: Assignment = None,
 ) -> None:
     """Write offline pages on which to mark the written answers, or import the marks."""
-    from autograder.gradebook.settings import import_nbgrader_quickly
-
     if importing and (not files or out or markers or overlap):
         raise CourseError(
             "--import takes one or more sheets, and no --out, --markers or --overlap."
@@ -45,7 +43,6 @@ def command(
             "Separate markers' names with commas: --markers ann,ben."
         )
     course = Course.here(assignment)
-    import_nbgrader_quickly()
     from autograder.marking.run import import_sheets, write_pages
     from autograder.marking.team import Team
 

@@ -8,12 +8,9 @@ from autograder.course import Course
 
 def command(assignment: Assignment = None) -> None:
     """Bring the class report up to date with the gradebook, and open it in your browser."""
-    from autograder.gradebook.settings import import_nbgrader_quickly
-
-    course = Course.here(assignment)
-    import_nbgrader_quickly()
     from autograder.grading.publishing import refresh
 
+    course = Course.here(assignment)
     address = refresh(course, print).as_uri()
     print(f"Report: {address}")
     if not webbrowser.open(address):

@@ -1,6 +1,5 @@
 """nbgrader's configuration, found as its own commands find it."""
 
-import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -45,18 +44,6 @@ def private_paths(course: Course, config: Config) -> list[Path]:
     for pattern in ignored.get_value([]) if isinstance(ignored, LazyConfigValue) else ignored:
         paths += course.source.rglob(pattern)
     return [course.root, *paths]
-
-
-def import_nbgrader_quickly() -> None:
-    """Half of the import builds a grammar for jsonschema's optional check of IRIs."""
-    hidden = "rfc3987_syntax" not in sys.modules
-    if hidden:
-        sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
-    try:
-        import nbgrader.api  # noqa: F401
-    finally:
-        if hidden:
-            del sys.modules["rfc3987_syntax"]
 
 
 def only_run(course: Course, say: Say) -> AbstractContextManager[object]:

@@ -64,7 +64,6 @@ def grade_class(course: Course, request: Request, console: Console) -> None:
             say(f"Found {_count(len(intake.submissions), 'submission')} ({intake.layout}).")
             level = confinement()
             say(f"Confinement: {level.level}. {level.description}")
-            settings.import_nbgrader_quickly()
             from autograder.gradebook.deadlines import read_extension
             from autograder.gradebook.registration import open_book
             from autograder.grading.publishing import publish

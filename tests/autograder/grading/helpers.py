@@ -11,7 +11,6 @@ from copy import deepcopy
 from rich.console import Console
 
 from autograder.course import Course
-from autograder.gradebook.settings import import_nbgrader_quickly
 from autograder.grading.run import Request, grade_class
 from evalcourse.notebook.files import notebook_bytes
 from tests.helpers import ROOT, cell_of, edit, solved, untouched
@@ -100,7 +99,6 @@ def grade(root, path=None, **options):
 
 def export(root, lms, roster=None, **options):
     """What `autograder export` prints. The file is `root / "out.csv"`."""
-    import_nbgrader_quickly()
     from autograder.grading.export import Export, export_grades
 
     printed, sheet = [], root / "roster.csv"
@@ -111,22 +109,19 @@ def export(root, lms, roster=None, **options):
 
 
 def register(root, say=print):
-    import_nbgrader_quickly()
     from autograder.gradebook.registration import register_assignment
 
     register_assignment(Course(root), say)
 
 
 def nbgrader(*args, cwd):
-    quickly = "import sys; sys.modules['rfc3987_syntax'] = None"
-    code = f"{quickly}; from nbgrader.apps.nbgraderapp import main; main()"
+    code = "from nbgrader.apps.nbgraderapp import main; main()"
     command = [sys.executable, "-X", "utf8", "-c", code, *args]
     done = subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
 
 
 def gradebook(root):
-    import_nbgrader_quickly()
     from nbgrader.api import Gradebook
 
     return Gradebook(f"sqlite:///{root / 'gradebook.db'}")

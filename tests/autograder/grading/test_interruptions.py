@@ -12,7 +12,7 @@ import pytest
 from filelock import FileLock
 
 from autograder.course import Course
-from autograder.gradebook.settings import import_nbgrader_quickly, only_run
+from autograder.gradebook.settings import only_run
 from autograder.grading import pool
 from evalcourse.errors import CourseError
 from tests.autograder.grading.helpers import (
@@ -31,8 +31,6 @@ pytestmark = pytest.mark.xdist_group("small-course")
 # rows are written but not committed.
 DYING_RUN = """
 import os, psutil
-from autograder.gradebook.settings import import_nbgrader_quickly
-import_nbgrader_quickly()
 from autograder.cli import main
 from autograder.gradebook import scores
 
@@ -110,7 +108,6 @@ def test_a_second_run_says_that_it_waits(tmp_path):
 
 
 def test_a_locked_gradebook_gets_a_wait_and_then_a_message(root, monkeypatch):
-    import_nbgrader_quickly()
     from autograder.gradebook import storage
     from autograder.gradebook.registration import open_book
     from autograder.gradebook.settings import load_config

@@ -14,7 +14,6 @@ import pytest
 from markupsafe import escape
 
 from autograder.course import Course
-from autograder.gradebook.settings import import_nbgrader_quickly
 from evalcourse.display.html import with_code
 from evalcourse.notebook.cells import is_test
 from tests.autograder.downloads import as_csv, rows_of
@@ -177,7 +176,6 @@ def test_the_feedback_page_shows_the_chart_and_keeps_text_as_text(ours, page):
 
 
 def test_autograded_notebooks_are_valid(ours):
-    import_nbgrader_quickly()
     from nbgrader.nbgraderformat import read
 
     paths = list(ours.glob("autograded/*/harness/*.ipynb"))

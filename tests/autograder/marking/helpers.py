@@ -5,14 +5,10 @@ import json
 from html.parser import HTMLParser
 
 from autograder.course import Course
-from autograder.gradebook.settings import import_nbgrader_quickly
+from autograder.marking.run import import_sheets, write_pages
+from autograder.marking.team import Team
 from tests.autograder.grading.helpers import SCORING, editing_master, gradebook
 from tests.helpers import ROOT, cell_of
-
-import_nbgrader_quickly()
-
-from autograder.marking.run import import_sheets, write_pages  # noqa: E402
-from autograder.marking.team import Team  # noqa: E402
 
 
 def with_class(root, answers):
