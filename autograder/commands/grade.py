@@ -47,10 +47,8 @@ def command(
     ] = None,
 ) -> None:
     """Grade a class into the gradebook, and write grades, feedback and a report to results/."""
-    from autograder.grading.pool import collect_garbage_seldom
     from autograder.grading.run import Request, grade_class, plain_console
 
-    collect_garbage_seldom()
     course, console = Course.here(assignment), plain_console()
     try:
         grade_class(

@@ -1,15 +1,12 @@
 """Long-lived worker processes. One that dies costs its student only, and none outlives a run."""
 
-import atexit
-import gc
 import multiprocessing
 import os
 import signal
-import sys
 import time
 import traceback
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
@@ -36,12 +33,11 @@ class Setting:
 
 
 class _Worker:
-    def __init__(self, setting: Setting, core: int | None) -> None:
-        self.core = core
+    def __init__(self, setting: Setting) -> None:
         # "spawn" on every system: it is all that Windows has, and it inherits no open gradebook.
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs, core))
+        self.process = context.Process(target=_serve, args=(theirs,))
         self.process.start()
         theirs.close()
         self._unsent = [setting]
@@ -111,8 +107,7 @@ class Pool:
             worker.dismiss()
 
     def start(self, size: int) -> None:
-        places = _core_for_each(size)[len(self._workers) :]
-        self._workers += [_Worker(self._setting, core) for core in places]
+        self._workers += [_Worker(self._setting) for _ in range(size - len(self._workers))]
         for worker in self._workers:
             worker.send()
 
@@ -124,7 +119,7 @@ class Pool:
             for at, worker in enumerate(self._workers):
                 if queue and worker.task is None:
                     if worker.pipe.closed:
-                        worker = self._workers[at] = _Worker(self._setting, worker.core)
+                        worker = self._workers[at] = _Worker(self._setting)
                     worker.give(queue.popleft())
             yield from finished  # only now, so that no worker waits for the writer
             finished = []
@@ -148,29 +143,10 @@ def usable_cores() -> list[int]:
     return sorted(affinity(0)) if affinity else list(range(os.cpu_count() or 1))
 
 
-def _core_for_each(workers: int) -> Sequence[int | None]:
-    """A worker and its student process take turns, which is quickest on one core.
-
-    With cores to spare the system chooses, since it knows which of them other programs keep busy.
-    """
-    cores = usable_cores()
-    return cores if workers == len(cores) else [None] * workers
-
-
-def collect_garbage_seldom() -> None:
-    """Grading makes many short-lived containers, and each full pass walks the loaded libraries."""
-    gc.set_threshold(50_000, 20, 20)
-    atexit.register(gc.freeze)  # Python would make several more passes on its way out
-
-
-def _serve(pipe: Connection, core: int | None) -> None:
+def _serve(pipe: Connection) -> None:
     """Ends when the pipe closes, which it also does when the command is killed."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt_once)
-    collect_garbage_seldom()
-    if core is not None and sys.platform == "linux":
-        with suppress(OSError):  # a container may forbid it
-            os.sched_setaffinity(0, {core})
     with suppress(KeyboardInterrupt, EOFError, BrokenPipeError, ConnectionResetError):
         setting: Setting = pipe.recv()
         with ExitStack() as stack:

@@ -82,7 +82,7 @@ class StudentProcess:
             self._link, self._pid = host.launcher.start(draws)
             self.is_open = True
             self.watch = Watch(self._pid, folder.parent, sees_threads=host.forks)
-            self._channel = Channel(self._link, self._patience)
+            self._channel = Channel(self._link, self._next_wait)
             self.boundary = GraderBoundary(self._channel, {})
             self.ask("enter", (str(folder), dict(steps)), _ENTER_SECONDS, lambda reply: None)
         except (Stopped, GraderFault, OSError, psutil.Error) as error:
@@ -141,12 +141,12 @@ class StudentProcess:
             self.watch.look()
         return reply
 
-    def _patience(self, waited: bool) -> float:
+    def _next_wait(self, waited: bool) -> float:
         if not self.is_open:  # plain code kept a function from a process that has ended
             raise Stopped(Cause.EXIT)
         if self._channel.received > REQUEST_BYTES:
             raise Stopped(Cause.DATA)
-        return self.watch.patience(waited)
+        return self.watch.next_wait(waited)
 
     def _how_it_ended(self) -> Cause:
         with suppress(psutil.Error):

@@ -89,7 +89,7 @@ class Watch:
         self._deadline = self.seconds + seconds
         self._looks_left = _STALLED_SECONDS / _INTERVAL
 
-    def patience(self, waited: bool) -> float:
+    def next_wait(self, waited: bool) -> float:
         """Raises Stopped at a limit; otherwise says how long until the next look."""
         if waited or time.monotonic() >= self._next_look:
             self.look(waited)

@@ -12,14 +12,14 @@ _HEADER = 4
 class Channel:
     """Whole messages over a socket.
 
-    `patience` is asked before every wait, and told whether the last one ran out. It returns how
+    `next_wait` is asked before every wait, and told whether the last one ran out. It returns how
     long the next may take, or raises to give up.
     """
 
     def __init__(
-        self, link: socket.socket, patience: Callable[[bool], float] | None = None
+        self, link: socket.socket, next_wait: Callable[[bool], float] | None = None
     ) -> None:
-        self._link, self._patience = link, patience
+        self._link, self._next_wait = link, next_wait
         self._buffer = bytearray()
         self.received = 0
 
@@ -47,8 +47,8 @@ class Channel:
     def _patiently(self, transfer: Callable[[Any], Any], argument: Any) -> Any:
         ran_out = False
         while True:
-            if self._patience:
-                self._link.settimeout(self._patience(ran_out))
+            if self._next_wait:
+                self._link.settimeout(self._next_wait(ran_out))
             try:
                 return transfer(argument)
             except TimeoutError:

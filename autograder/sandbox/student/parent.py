@@ -4,7 +4,6 @@ On Linux it stays, and forks a process for each notebook. Elsewhere it becomes t
 It is told what the set-up cells import, and never receives a check, an answer or a submission.
 """
 
-import gc
 import os
 import signal
 import socket
@@ -46,7 +45,6 @@ def main(settings: dict[str, Any]) -> None:
 
 
 def _warm_shell(draws: bool, imports: Sequence[str] = ()) -> Shell:
-    gc.disable()
     shell = start_shell()
     fresh = dict(shell.user_ns)
     for source in (_LESSONS, _CHART) if draws else (_LESSONS,):
@@ -57,9 +55,6 @@ def _warm_shell(draws: bool, imports: Sequence[str] = ()) -> Shell:
         shell.run(statement)
     shell.user_ns.clear()
     shell.user_ns.update(fresh)
-    gc.freeze()  # a collection in a forked process would copy every page that it visits
-    gc.enable()
-    gc.set_threshold(20_000, 20, 20)
     return shell
 
 

@@ -112,7 +112,6 @@ def test_the_next_student_finds_nothing(sandbox):
 def test_the_student_process_holds_no_test_and_no_grader(sandbox):
     look = """
         import gc, sys
-        gc.unfreeze()
         texts = [t for o in gc.get_objects() for t in gc.get_referents(o) if type(t) is str]
         ours = {name.split(".")[1] for name in sys.modules if name.startswith("autograder.")}
         sorted(ours), any("902" + digits in text for digits in ["10"] for text in texts)

@@ -33,7 +33,6 @@ from tests.autograder.sandbox.helpers import (
 LOOP = "for _ in range(10**10): pass"
 FIND_LINK = """
 import gc, socket
-gc.unfreeze()
 link = next(o for o in gc.get_objects() if isinstance(o, socket.socket) and o.fileno() >= 0)
 """
 
@@ -169,7 +168,7 @@ def test_waiting_for_a_processor_is_not_counted(tmp_path):
     watch._processor_time_now = lambda: watch._processor_time
     watch.allow(0.1)
     for _ in range(200):
-        watch.patience(True)
+        watch.next_wait(True)
     assert watch.seconds == 0
 
 
