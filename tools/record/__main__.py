@@ -32,7 +32,12 @@ def make(name: str, folder: Path, url: str, threads: int) -> None:
 def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="python -m tools.record",
-        description="Record a real model's replies. Replies that are already there are kept.",
+        description="Download a model's pinned revision, and record its replies to the texts that "
+        "have none yet. A recording that was made with another model, runtime, prompt or settings "
+        "is not added to: delete it, or choose another --out. Other hardware may give other "
+        "replies, even at temperature 0.",
+        epilog="It needs huggingface_hub. The chat models need `ollama` on the PATH with its "
+        "server running, and `embedding` needs sentence-transformers.",
     )
     parser.add_argument("names", nargs="+", choices=PLANS, metavar="NAME", help=", ".join(PLANS))
     parser.add_argument("--url", default="http://127.0.0.1:11434", help="the Ollama server")
@@ -45,7 +50,7 @@ def main(arguments: list[str] | None = None) -> int:
         for name in options.names:
             make(name, options.out, options.url, options.threads)
     except ModuleNotFoundError as error:
-        print(f"Recording needs the module {error.name}; see docs/data.md.", file=sys.stderr)
+        print(f"Recording needs the module {error.name}; see --help.", file=sys.stderr)
         return 2
     except (RecordError, OSError, ValueError) as error:
         print(error, file=sys.stderr)

@@ -1,1 +1,1 @@
-"""Tries the course on Windows Python under Wine. See docs/windows.md."""
+"""Tries the course on Windows Python under Wine. See docs/handing-out.md."""

@@ -1,4 +1,12 @@
-"""Opt-in: starts a real Ollama with a small model. docs/evalharness.md says how to run it."""
+r"""Starts a real Ollama on a loopback port. It is collected only with EVALHARNESS_TEST_OLLAMA.
+
+pip install huggingface_hub
+hf download HuggingFaceTB/SmolLM2-135M-Instruct --local-dir ../smollm \
+    config.json generation_config.json model.safetensors merges.txt vocab.json \
+    tokenizer.json tokenizer_config.json special_tokens_map.json
+EVALHARNESS_TEST_OLLAMA=$(which ollama) EVALHARNESS_TEST_WEIGHTS=../smollm \
+    pytest tests/evalharness/providers/test_real_ollama.py
+"""
 
 import json
 import os
