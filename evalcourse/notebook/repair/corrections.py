@@ -16,7 +16,11 @@ from evalcourse.notebook.repair.editions import (
 )
 from evalcourse.notebook.repair.matching import match
 
-_THEIR_TEXT = "*Kept from your earlier version of the cell above:*\n\n{}"
+_NO_RECORD = (
+    "This copy does not record which text you were given, so your edits cannot be told from the "
+    "course's corrections. Where a cell differed, your earlier text is now below it."
+)
+_THEIR_TEXT = "*From your earlier version, which the cell above replaces:*\n\n{}"
 _THEIR_CODE = "# Your earlier version of the cell above. Delete it if you do not need it.\n{}"
 _STILL_USED = "# The lesson no longer has these lines, but your code uses them.\n{}"
 
@@ -32,7 +36,7 @@ class Corrected:
 def correct(notebook: Notebook, fresh: Notebook) -> Corrected:
     cells = notebook["cells"]
     slots = [Slot(index, cell) for index, cell in enumerate(fresh["cells"])]
-    recorded, current = edition_given(notebook, fresh), edition_of(fresh)
+    recorded, current = edition_given(notebook), edition_of(fresh)
     copies = match(cells, slots, recorded)
     slot_at = {at: slot for slot, positions in copies.items() for at in positions}
     given = recorded or _as_far_as_evident(cells, slot_at, current)
@@ -62,6 +66,7 @@ def correct(notebook: Notebook, fresh: Notebook) -> Corrected:
     was_reordered = _common(given, current) != _common(current, given)
     if set(is_new) - copies.keys() or (was_reordered and order != _common(current, order)):
         result.is_outdated = True
+    result.notes = list(dict.fromkeys(result.notes))
     return result
 
 
@@ -70,16 +75,20 @@ def _common(names: Edition, others: Edition | list[str]) -> list[str]:
 
 
 def _as_far_as_evident(cells: list[Cell], slot_at: dict[int, Slot], current: Edition) -> Edition:
-    """With no record, only nbgrader's checksums and the lesson's prose can show a correction."""
-    given = dict(current)
+    """Stand in for a missing record. A cell whose given text is unknown has no checksums.
+
+    Only nbgrader's checksums and the lesson's prose can show that a copy is of an older edition.
+    """
+    given, is_older = dict(current), False
     for at, slot in slot_at.items():
-        source = cells[at]["source"]
-        is_prose = slot.kind == "markdown" and not is_solution(slot.cell)
+        name, theirs = slot.cell["id"], checksums(cells[at]["source"])
         if is_untouched(cells[at]):
-            given[slot.cell["id"]] = checksums(source)
-        elif is_prose and lines_not_in(slot.essence, checksums(source)):
-            given[slot.cell["id"]] = ""
-    return given
+            given[name] = theirs
+            is_older |= theirs != current[name]
+        elif not is_solution(slot.cell):
+            given[name] = ""
+            is_older |= slot.kind == "markdown" and bool(lines_not_in(slot.essence, theirs))
+    return given if is_older else current
 
 
 def _merged(cell: Cell, slot: Slot, before: str, notes: list[str]) -> list[Cell]:
@@ -96,7 +105,8 @@ def _merged(cell: Cell, slot: Slot, before: str, notes: list[str]) -> list[Cell]
         return [cell | slot.cell]
     if is_locked(slot.cell):  # `restore` moves the added lines to a cell of their own
         return [cell | {"source": f"{slot.released}\n{added}"}]
-    notes.append(f"You had edited {slot.label}, which has changed. Your text is now below it.")
+    edited = f"You had edited {slot.label}, which has changed. Your text is now below it."
+    notes.append(edited if before else _NO_RECORD)
     source = cell["source"]
     if cell["cell_type"] != "code":
         source = _THEIR_TEXT.format(added)

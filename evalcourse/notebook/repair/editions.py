@@ -1,15 +1,11 @@
 """Which text of a lesson a learner was given, so that their edits differ from later corrections.
 
-A copy in a work folder records its edition in its metadata. Version 1 recorded nothing, so
-`checks/<assignment>/first_edition.json` holds the records of its lessons.
+A copy in a work folder records its edition in its metadata. Other copies have no record.
 """
 
-import json
 import zlib
 from functools import lru_cache
-from pathlib import Path
 
-from evalcourse.course import current_course
 from evalcourse.notebook.cells import Cell, Notebook
 from evalcourse.notebook.regions import essence, released
 
@@ -17,7 +13,6 @@ Edition = dict[str, str]
 """By cell id and in the lesson's order, a checksum of each line of the cell."""
 
 _KEY = "evalcourse_edition"
-_FIRST_EDITION = "first_edition.json"
 
 
 @lru_cache(maxsize=1024)
@@ -41,40 +36,17 @@ def stamped(notebook: Notebook, fresh: Notebook) -> Notebook:
     return notebook | {"metadata": notebook["metadata"] | {_KEY: {"version": 1, "cells": record}}}
 
 
-def edition_given(notebook: Notebook, fresh: Notebook) -> Edition | None:
-    """The edition that a learner's notebook was made from, if that is known."""
-    record = notebook["metadata"].get(_KEY)
-    if isinstance(record, dict) and record.get("version") == 1:
-        return _parsed(record.get("cells"))
-    label = fresh["metadata"].get("evalcourse", {})
-    folder = current_course().part("checks", label.get("assignment", ""))
-    first = _first_editions(folder / _FIRST_EDITION).get(label.get("notebook"))
-    if first is None:
-        return None
-    # A copy that was made by hand has no record either, however new it is.
-    shown = _lines({cell.get("id", ""): checksums(cell["source"]) for cell in notebook["cells"]})
-    as_first, as_current = (len(shown & _lines(each)) for each in (first, edition_of(fresh)))
-    return first if as_first and as_first >= as_current else None
+def edition_given(notebook: Notebook) -> Edition | None:
+    """Return the edition that a learner's notebook was made from, if it records one."""
+    match notebook["metadata"].get(_KEY):
+        case {"version": 1, "cells": [_, *_] as entries}:
+            return {name: lines for name, _, lines in (str(e).partition(" ") for e in entries)}
+    return None
 
 
 def is_as_given(cell: Cell, edition: Edition | None) -> bool:
     return (edition or {}).get(cell.get("id", "")) == checksums(cell["source"])
 
 
-def _lines(edition: Edition) -> set[tuple[str, str]]:
-    return {(name, line) for name, lines in edition.items() for line in lines.split()}
-
-
 def _checksum(line: str) -> str:
     return f"{zlib.crc32(line.encode('utf-8', 'replace')):08x}"
-
-
-def _parsed(record: object) -> Edition | None:
-    entries = record if isinstance(record, list) else []
-    return {name: lines for name, _, lines in (str(e).partition(" ") for e in entries)} or None
-
-
-@lru_cache
-def _first_editions(path: Path) -> dict[str, Edition | None]:
-    records = json.loads(path.read_bytes()) if path.is_file() else {}
-    return {lesson: _parsed(record) for lesson, record in records.items()}

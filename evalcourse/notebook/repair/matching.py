@@ -30,7 +30,7 @@ def lay_out(submitted: Notebook, fresh: Notebook) -> Draft:
     """Every course cell once, solution cells still empty, and the learner's text between them."""
     cells = submitted["cells"]
     draft = Draft([Slot(index, cell) for index, cell in enumerate(fresh["cells"])])
-    edition = edition_given(submitted, fresh)
+    edition = edition_given(submitted)
     copies = match(cells, draft.slots, edition)
     slot_at = {at: slot for slot, positions in copies.items() for at in positions}
     main = {slot: positions[0] for slot, positions in copies.items()}

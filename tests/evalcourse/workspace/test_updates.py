@@ -128,7 +128,7 @@ def test_a_note_in_a_corrected_text_is_kept_without_the_outdated_rule(course):
     find(course.theirs, "task")["source"] += "\nAsk about {this} on Monday."
     notebook, notes = course.update()
     at = texts(notebook).index(find(course.lesson, "task")["source"])
-    assert texts(notebook)[at + 1].endswith("above:*\n\nAsk about {this} on Monday.")
+    assert texts(notebook)[at + 1].endswith("replaces:*\n\nAsk about {this} on Monday.")
     assert "round down" not in str(notebook) and "You had edited 'task'" in notes
 
 
@@ -208,7 +208,7 @@ def test_the_commands_name_the_changed_lesson_until_it_is_updated(course):
     assert len(list((course.work / "backups").iterdir())) == 1
 
 
-def test_a_current_copy_without_a_record_is_not_taken_for_version_1(tmp_path):
+def test_a_current_copy_without_a_record_is_up_to_date(tmp_path):
     notebooks = {name: solved(name) for name in CORE}
     find(notebooks["02_scoring"], "task")["source"] += "\nMy note."
     assert updates.outdated_in(save(tmp_path, notebooks), "harness") == []
@@ -226,11 +226,13 @@ def test_a_work_folder_of_version_1_becomes_the_current_lessons(tmp_path, assign
         assert restore(old, fresh)[1] == [], "the grader reports no repair"
         released = texts(folders.read(tmp_path / "course/notebooks" / assignment / path.name))
         theirs = [text for text in texts(old) if text not in released]
-        updates.update(path, folder, assignment)
+        notes = updates.update(path, folder, assignment).notes
+        assert ["does not record" in str(note) for note in notes] == [True]
         new = folders.read(path)
         assert answers(old).items() <= answers(new).items()
         assert all(any(text in each for each in texts(new)) for text in theirs)
-        assert all(t in texts(fresh) or t.endswith(tuple(theirs)) for t in texts(new))
+        for text in set(texts(new)) - set(texts(fresh)) - set(theirs):
+            assert "our earlier version" in text.split("\n")[0]
         news = set(texts(fresh)) - set(released) - set(answers(fresh).values())
         assert news <= set(texts(new))
     assert updates.outdated_in(folder, assignment) == updates.damaged_in(folder, assignment) == []
