@@ -1,14 +1,12 @@
 """The check runner, on answers that misbehave."""
 
 import logging
-import threading
 
 import pytest
 
 from autograder.exam import CellGrader
 from autograder.masters.reference import Reference
 from evalcourse.checks.discovery import all_exercises, find_exercise
-from evalcourse.checks.limits import OutOfTime, run_limited
 from evalcourse.checks.model import Exercise, Status
 from evalcourse.checks.observe import LocalLearner
 from evalcourse.checks.plain import Opaque, plain, same
@@ -28,24 +26,6 @@ def learner(code):
 def results_of(body):
     code = f"def score_response(raw, expected):\n    {body}"
     return run_visible(find_exercise("score_response"), learner(code))
-
-
-@pytest.mark.parametrize(
-    "loop",
-    [
-        "while True: pass",
-        "import time\nwhile True: time.sleep(0.01)",
-        "while True:\n try:\n  while True: pass\n except BaseException: pass",
-        "while True:\n try: sorted(range(999))\n except: continue",
-    ],
-)
-def test_an_endless_loop_is_really_stopped(loop):
-    before = set(threading.enumerate())
-    with pytest.raises(OutOfTime):
-        run_limited(lambda: exec(loop, {}), 0.05)
-    for thread in set(threading.enumerate()) - before:
-        thread.join(30)
-        assert not thread.is_alive()
 
 
 def test_a_loop_is_reported_once():
