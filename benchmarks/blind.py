@@ -17,7 +17,7 @@ from autograder.masters.reference import Reference
 from evalcourse.checks.discovery import find_exercise
 from evalcourse.checks.observe import LocalLearner
 from evalcourse.checks.runner import all_passed, run_visible
-from evalcourse.course import read_toml
+from evalcourse.settings import read_toml
 
 ROOT = Path(__file__).resolve().parents[1]
 

@@ -1,18 +1,15 @@
 """The course folder that this process works with: its settings, and where its parts lie."""
 
-import json
 import os
 import sys
-import tomllib
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass
 from functools import cached_property
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 
 from evalcourse.errors import CourseError
-from evalharness.textfiles import decode_text
+from evalcourse.settings import SETTINGS_FILE, Settings, read_settings
 
-SETTINGS_FILE = "course.toml"
 # nbgrader_config.py sets this, so that a grading kernel finds its course from any folder.
 ROOT_VARIABLE = "AUTOGRADER_COURSE_ROOT"
 
@@ -24,43 +21,6 @@ def shipped_with(module_file: str) -> Path:
 
 
 SHIPPED = shipped_with(__file__)
-
-
-@dataclass(frozen=True)
-class Settings:
-    name: str = "Course"
-    default_assignment: str = ""
-    hand_in: str = ""
-    packages: list[str] = field(default_factory=list)
-    bundle_folder: str = "course"
-
-    def as_toml(self) -> str:
-        """Written anew, so that the instructor's comments stay behind."""
-        return "".join(
-            f"{key} = {json.dumps(value, ensure_ascii=False)}\n"
-            for key, value in asdict(self).items()
-        )
-
-
-def read_toml(path: Path) -> dict[str, object]:
-    try:
-        return tomllib.loads("\n".join(decode_text(path.read_bytes())[0].splitlines()))
-    except ValueError as error:
-        raise CourseError(f"{path} is not readable as TOML: {error}") from error
-
-
-def _read_settings(path: Path) -> Settings:
-    stated, known = read_toml(path), [each.name for each in fields(Settings)]
-    for key, value in stated.items():
-        if key not in known:
-            raise CourseError(f"{path}: there is no setting {key!r}. Use: {', '.join(known)}.")
-        if key != "packages" and not isinstance(value, str):
-            raise CourseError(f"{path}: {key} must be text between quotation marks.")
-        if key == "packages" and not (
-            isinstance(value, list) and all(isinstance(each, str) for each in value)
-        ):
-            raise CourseError(f'{path}: packages must be a list, such as ["pandas>=2.2"].')
-    return Settings(**stated)  # type: ignore[arg-type]
 
 
 def assignments_in(folder: Path) -> list[str]:
@@ -77,7 +37,7 @@ class CourseFolder:
     @cached_property
     def settings(self) -> Settings:
         own = self.root / SETTINGS_FILE
-        return _read_settings(own if own.is_file() else SHIPPED / SETTINGS_FILE)
+        return read_settings(own) if own.is_file() else Settings()
 
     @property
     def notebooks(self) -> Path:

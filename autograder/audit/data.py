@@ -7,8 +7,8 @@ from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
 from autograder.hidden import hidden_folder
 from autograder.masters.reference import Reference
-from evalcourse.course import read_toml
 from evalcourse.errors import CourseError
+from evalcourse.settings import read_toml
 
 OVERLAY = "audit"  # where a course adds to the data of hidden checks that it does not own
 

@@ -22,8 +22,9 @@ from autograder.authoring.release import fresh_release
 from autograder.authoring.slips import refuse_slips
 from autograder.course import SHIPPED, Course, files_in
 from evalcourse.checks.discovery import all_exercises
-from evalcourse.course import SETTINGS_FILE, CourseFolder, assignments_in, use_course
+from evalcourse.course import CourseFolder, assignments_in, use_course
 from evalcourse.errors import CourseError
+from evalcourse.settings import SETTINGS_FILE
 from evalharness.datasets.cases import DEFAULT_SUITE
 from evalharness.providers.sdks import SDKS
 from evalharness.textfiles import write_atomically
@@ -78,9 +79,7 @@ def student_files(course: Course) -> tuple[dict[str, bytes], list[str]]:
     """All that students get, by path, and the assignments among it. It holds no answer."""
     folder = use_course(course.root)
     assignments = _with_prerequisites(course)
-    files = (
-        _engine_files() | _content_files(course, folder) | _made_files(course, folder, assignments)
-    )
+    files = _engine_files() | _content_files(course, folder) | _made_files(course, assignments)
     for assignment in assignments:
         # Released afresh: notebooks/ may be stale, or hold somebody's answers.
         refuse_slips(Course(course.root, assignment))
@@ -129,8 +128,8 @@ def _content_files(course: Course, folder: CourseFolder) -> dict[str, bytes]:
     return {name: path.read_bytes() for name, path in files.items()}
 
 
-def _made_files(course: Course, folder: CourseFolder, assignments: list[str]) -> dict[str, bytes]:
-    settings = folder.settings
+def _made_files(course: Course, assignments: list[str]) -> dict[str, bytes]:
+    settings = course.settings
     if settings.default_assignment not in assignments:
         settings = replace(settings, default_assignment=assignments[0])
     others = [name for name in assignments if name != settings.default_assignment]

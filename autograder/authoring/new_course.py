@@ -7,8 +7,9 @@ from autograder.authoring.generated import generated_folder, write_generated
 from autograder.course import SHIPPED, Course, files_in
 from autograder.masters.secret import create_secret
 from evalcourse import course
-from evalcourse.course import SETTINGS_FILE, assignments_in, current_course, use_course
+from evalcourse.course import assignments_in, current_course, use_course
 from evalcourse.errors import CourseError
+from evalcourse.settings import SETTINGS_FILE
 
 TEMPLATES = Path(__file__).resolve().parent / "templates"
 _FOR_INSTRUCTORS = ("source", "hidden")

@@ -9,10 +9,11 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
 from autograder.course import Course
-from evalcourse.course import SETTINGS_FILE, use_course
+from evalcourse.course import use_course
 from evalcourse.errors import CourseError
 from evalcourse.notebook.code import parse
 from evalcourse.notebook.regions import released
+from evalcourse.settings import SETTINGS_FILE
 from evalharness.providers.sdks import SDKS
 from evalharness.textfiles import decode_text
 

@@ -18,13 +18,14 @@ from autograder.authoring.destinations import require_folder_of
 from autograder.authoring.new_course import TEMPLATES
 from autograder.authoring.packages import course_requirements, student_requirements
 from autograder.course import Course
-from evalcourse.course import SETTINGS_FILE, current_course
+from evalcourse.course import current_course
 from evalcourse.digests import bytes_digest
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import Cell, Notebook, is_solution
 from evalcourse.notebook.files import UnreadableNotebook, notebook_bytes, read_notebook
 from evalcourse.notebook.regions import is_untouched
 from evalcourse.notebook.single import layout
+from evalcourse.settings import SETTINGS_FILE
 from evalharness.textfiles import write_atomically
 
 KAGGLE_BYTES = 1_000_000

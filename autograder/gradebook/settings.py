@@ -5,26 +5,15 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from jupyter_core.paths import jupyter_config_path
-from traitlets.config.loader import Config, LazyConfigValue, PyFileConfigLoader
+from traitlets.config.loader import Config, LazyConfigValue
 
 from autograder.course import Course
-from evalcourse.errors import CourseError
 
 Say = Callable[[str], None]
-_FILE = "nbgrader_config.py"
 
 
 def load_config(course: Course) -> Config:
-    config = Config()
-    config.CourseDirectory.root = str(course.root)
-    for folder in [*map(Path, reversed(jupyter_config_path())), course.root]:
-        if (folder / _FILE).is_file():
-            try:
-                config.merge(PyFileConfigLoader(_FILE, str(folder)).load_config())
-            except Exception as error:
-                raise CourseError(f"{folder / _FILE} cannot be read: {error!r}") from error
-    return config
+    return course.nbgrader_config()
 
 
 def course_folder(course: Course, config: Config, step: str) -> Path:

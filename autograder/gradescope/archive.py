@@ -25,8 +25,9 @@ from autograder.gradescope.container import KEPT_BACK
 from autograder.gradescope.results import UNFINISHED
 from autograder.hidden import hidden_folder
 from autograder.masters.secret import SECRET_FILE, own_secret
-from evalcourse.course import SETTINGS_FILE, use_course
+from evalcourse.course import use_course
 from evalcourse.errors import CourseError
+from evalcourse.settings import SETTINGS_FILE
 from evalharness.datasets.cases import DEFAULT_SUITE
 from evalharness.textfiles import write_atomically
 
@@ -85,7 +86,7 @@ def _made_files(course: Course) -> dict[str, str]:
         "requirements.txt": "".join(f"{each}\n" for each in _requirements(course)),
         "unfinished.json": json.dumps(UNFINISHED),
         f"course/{KEPT_BACK}": json.dumps([path.as_posix() for path in kept_back]),
-        f"course/{SETTINGS_FILE}": use_course(course.root).settings.as_toml(),
+        f"course/{SETTINGS_FILE}": course.settings.as_toml(),
         "course/nbgrader_config.py": "# This file marks the folder as a course.\n",
     }
 

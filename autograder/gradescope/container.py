@@ -22,8 +22,8 @@ from autograder.results import StudentResult
 from autograder.results.state import StudentState
 from autograder.sandbox.grader.confinement import working_guards
 from autograder.sandbox.grader.sandbox import Sandbox
-from evalcourse.course import SETTINGS_FILE
 from evalcourse.display.checklist import as_text
+from evalcourse.settings import SETTINGS_FILE
 from evalharness.textfiles import write_atomically
 
 KEPT_BACK = "kept_back.json"  # the files beside the masters that nbgrader's settings leave out

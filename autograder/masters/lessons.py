@@ -14,6 +14,7 @@ from evalcourse.digests import bytes_digest, digest
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import Cell, Notebook, grade_id, is_solution, is_test
 from evalcourse.notebook.repair import unanswered
+from evalcourse.settings import Limits
 
 # Parts of `autograder` that cannot change an automatic score.
 _NO_SAY = {"_shipped", "audit", "authoring", "commands", "gradescope", "lms", "marking", "reports"}
@@ -57,7 +58,10 @@ def read_lessons(course: Course) -> dict[str, Lesson]:
         {name: (solution.before, solution.code) for name, solution in solutions.items()},
         [bytes_digest(path.read_bytes()) for path in support_files(course)],
     )
-    return {name: _lesson(name, master, shared) for name, master in course.masters.items()}
+    return {
+        name: _lesson(name, master, shared, course.limits(f"{course.assignment}/{name}"))
+        for name, master in course.masters.items()
+    }
 
 
 def support_files(course: Course) -> list[Path]:
@@ -65,7 +69,7 @@ def support_files(course: Course) -> list[Path]:
     return [path for path in files_in(course.source).values() if path.suffix != ".ipynb"]
 
 
-def _lesson(name: str, master: Notebook, shared: str) -> Lesson:
+def _lesson(name: str, master: Notebook, shared: str, limits: Limits) -> Lesson:
     ids = [grade_id(cell) for cell in master["cells"] if grade_id(cell) or has_points(cell)]
     if twice := [cell for cell in ids if cell is None or ids.count(cell) > 1]:
         problem = f"two cells with the id {twice[0]!r}" if twice[0] else "a graded cell with no id"
@@ -91,7 +95,8 @@ def _lesson(name: str, master: Notebook, shared: str) -> Lesson:
         for cell in master["cells"]
         if (key := str(grade_id(cell))) in points or key in stubs
     }
-    return Lesson(name, master, blank, points, cells, stubs, tests, digest(shared, tests, code))
+    checks = digest(shared, tests, code, float(limits.seconds), limits.memory_mb)
+    return Lesson(name, master, blank, points, cells, stubs, tests, checks)
 
 
 def _points(notebook: str, cell: Cell) -> float:
