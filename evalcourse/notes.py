@@ -1,6 +1,7 @@
 """Notes on somebody's work. A note is data, and `notes.toml` has the words for each kind."""
 
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -26,6 +27,11 @@ class Note:
 
     def __str__(self) -> str:
         return _template(self.kind).render(self.values)
+
+
+def as_notes(notes: Iterable[Note | str]) -> list[Note]:
+    """Keep the notes as they are, and make a note of each bare sentence."""
+    return [Note("text", {"text": note}) if isinstance(note, str) else note for note in notes]
 
 
 @cache

@@ -23,6 +23,7 @@ from autograder.masters.lessons import Lesson
 from autograder.results.state import NotebookState, StudentState
 from evalcourse.console import put_scripts_on_path
 from evalcourse.errors import CourseError
+from evalcourse.notes import Note, as_notes
 
 PATIENCE_SECONDS = 60.0
 _FORMAT = 2  # format 1 lacks only fields that have a default
@@ -98,6 +99,9 @@ class Book:
     def state(self, student: str) -> StudentState | None:
         if not (data := self.load(student)):
             return None
+        for row in data["notebooks"].values():
+            for key in ("repairs", "notes"):
+                row[key] = as_notes(n if isinstance(n, str) else Note(**n) for n in row[key])
         notebooks = {name: NotebookState(**row) for name, row in data["notebooks"].items()}
         data |= {"student": Student(**data["student"]), "notebooks": notebooks}
         return StudentState(**data)

@@ -80,7 +80,8 @@ def _visible_test(lesson: Lesson, notebook: NotebookResult) -> Json:
         )
     unanswered = [key for key, c in notebook.cells.items() if c.points and c.unanswered]
     lines += [f"The question {key} has no answer." for key in unanswered]
-    lines += [*notebook.notes, *(f"Repaired at no cost: {text}" for text in notebook.repairs)]
+    lines += map(str, notebook.notes)
+    lines += [f"Repaired at no cost: {repair}" for repair in notebook.repairs]
     status = {"status": "passed" if all_passed(rules) else "failed"}
     is_decided = rules and not CellResult(rules).undecided
     return test | {"output": _paragraphs(lines)} | (status if is_decided else {})

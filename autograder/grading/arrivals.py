@@ -8,6 +8,7 @@ from autograder.results import StudentResult
 from autograder.results.state import NotebookState, StudentState
 from evalcourse.digests import digest
 from evalcourse.notebook.repair import has_answers
+from evalcourse.notes import Note, as_notes
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,14 @@ def is_answered(entry: NotebookState | None, lesson: Lesson) -> bool:
 
 
 def _added(state: StudentState) -> dict[str, HandedIn]:
-    return {name: HandedIn(**stored) for name, stored in state.added.items()}
+    return {
+        name: HandedIn(
+            stored["notebook"],
+            stored["file"],
+            as_notes(n if isinstance(n, str) else Note(**n) for n in stored["repairs"]),
+        )
+        for name, stored in state.added.items()
+    }
 
 
 def _merge(

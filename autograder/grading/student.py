@@ -19,6 +19,7 @@ from evalcourse.digests import bytes_digest, digest
 from evalcourse.notebook.cells import Notebook
 from evalcourse.notebook.files import notebook_bytes
 from evalcourse.notebook.repair import restore
+from evalcourse.notes import Note, as_notes
 
 if TYPE_CHECKING:
     from autograder.sandbox.grader.sandbox import Sandbox
@@ -36,7 +37,7 @@ def grade_student(task: Task, lessons: dict[str, Lesson], sandbox: "Sandbox") ->
         if handed_in is None and name in arrival.kept:
             state.notebooks |= {name: before} if before else {}
             continue
-        seen = digest(handed_in.notebook, handed_in.repairs) if handed_in else ""
+        seen = digest(handed_in.notebook, [*map(str, handed_in.repairs)]) if handed_in else ""
         if handed_in is None:
             notebook = _absent(lesson, shown=state.in_doubt or bool(state.setbacks))
         elif before and name in task.reusable and before.handed_in == seen:
@@ -52,7 +53,7 @@ def grade_student(task: Task, lessons: dict[str, Lesson], sandbox: "Sandbox") ->
             bytes_digest(notebook.file) if notebook.file else "",
             answer_digests(notebook, lesson) if handed_in else {},
             notebook.repairs,
-            notebook.notes,
+            as_notes(notebook.notes),
             notebook.fault,
             notebook.problems,
             notebook.doubt,
@@ -75,11 +76,11 @@ def _grade(handed_in: HandedIn, lesson: Lesson, sandbox: "Sandbox") -> NotebookR
     restored, repairs = None, []
     try:
         restored, mended = restore(handed_in.notebook, lesson.master, for_marker=True)
-        repairs = handed_in.repairs + mended
+        repairs = as_notes([*handed_in.repairs, *mended])
         ran = sandbox.grade(lesson.name, restored)
         python = handed_in.notebook["metadata"].get("language_info", {}).get("version", "")
         found = explain_problems(ran.notebook, lesson.blank, str(python))
-        result = _scored(replace(ran, notes=ran.notes + found.notes), lesson, repairs)
+        result = _scored(replace(ran, notes=[*ran.notes, *found.notes]), lesson, repairs)
         return replace(result, problems=found.problems, doubt=found.doubt)
     except Exception as error:
         broken = CellResult([added_test(Status.FAULT, FAULT_MESSAGE, traceback.format_exc())])
@@ -111,7 +112,7 @@ def _all_showing(result: CellResult, notebook: Notebook) -> Notebook:
     return notebook
 
 
-def _scored(ran: NotebookResult, lesson: Lesson, repairs: list[str]) -> NotebookResult:
+def _scored(ran: NotebookResult, lesson: Lesson, repairs: list[Note]) -> NotebookResult:
     """The sandbox's result, with the answers and the automatic scores added."""
     cells = shown_in(ran.notebook, lesson).cells
     for name, points in lesson.points.items():

@@ -9,6 +9,7 @@ from autograder.intake.reader import Copy, Reader, Upload
 from evalcourse.notebook.cells import Notebook, grade_id, is_solution
 from evalcourse.notebook.repair import has_answers, recognise_each
 from evalcourse.notebook.single.splitting import split
+from evalcourse.notes import Note, as_notes
 from evalharness.text import some_of
 
 _SUSPICIOUSLY_MANY_COPIES = 4
@@ -32,7 +33,7 @@ class HandedIn:
     notebook: Notebook
     """Without its outputs."""
     file: str
-    repairs: list[str]
+    repairs: list[Note]
 
 
 @dataclass
@@ -62,7 +63,7 @@ def load_work(uploads: Iterable[Upload], masters: Mapping[str, Notebook]) -> Wor
             found = [replace(c, answered=has_answers(c.notebook, master)) for c in found]
             best = max(found, key=partial(_rank, name))
             chosen.append(best)
-            repairs = best.repairs + _explain_choice(name, best, found)
+            repairs = as_notes([*best.repairs, *_explain_choice(name, best, found)])
             work.notebooks[name] = HandedIn(best.notebook, best.upload.file.label, repairs)
             doubts = _doubts(name, master, best, found)
             work.notes += doubts
@@ -94,7 +95,7 @@ def load_work(uploads: Iterable[Upload], masters: Mapping[str, Notebook]) -> Wor
 def _parts(copy: Copy, masters: Mapping[str, Notebook]) -> list[Copy]:
     """The lessons of a single file, or else the notebook as it is."""
     # Colab saves every notebook in an older format, and that is no damage.
-    repairs = [note for note in copy.repairs if "older format" not in note]
+    repairs = [note for note in copy.repairs if "older format" not in str(note)]
     parts = split(copy.notebook, masters).values()
     return [Copy(copy.upload, part, repairs + notes, is_part=True) for part, notes in parts] or [
         copy

@@ -1,7 +1,7 @@
 """Results by level: of a rule, a cell, a notebook and a student. All are plain data."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -10,6 +10,7 @@ from evalcourse.checks.model import RuleResult, Status
 from evalcourse.checks.runner import all_passed
 from evalcourse.display.checklist import as_text
 from evalcourse.notebook.cells import Notebook
+from evalcourse.notes import Note, as_notes
 
 __all__ = ["CellResult", "NotebookResult", "RuleResult", "StudentResult"]
 
@@ -90,9 +91,9 @@ class CellResult:
 class NotebookResult:
     notebook: Notebook  # from the sandbox, with bounded, inert outputs; empty in later steps
     cells: dict[str, CellResult]  # by grade id; the sandbox gives the test cells only
-    notes: list[str] = field(default_factory=list)  # for student and instructor
+    notes: Sequence[Note | str] = field(default_factory=list)  # for student and instructor
     fault: str = ""  # what went wrong on our side; the cells concerned have no score
-    repairs: list[str] = field(default_factory=list)
+    repairs: list[Note] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # why an answer could not be run or found
     doubt: str = ""  # why this computer may have cost the student points
     own_code: list[str] = field(default_factory=list)
@@ -168,6 +169,9 @@ class StudentResult:
                 found.append("The LMS marks this as late but gives no time, so no penalty is set.")
         for name, notebook in self.notebooks.items():
             cells = notebook.cells.items()
+            if not state.reviewed:
+                notes = [*notebook.repairs, *as_notes(notebook.notes)]
+                found += [f"{name}: {note}" for note in notes if note.needs_review]
             if notebook.doubt and not state.reviewed:
                 found.append(
                     f"{name}: points may have been lost because of this computer: "

@@ -6,6 +6,7 @@ from typing import Any
 
 from autograder.intake import Student
 from evalcourse.digests import bytes_digest
+from evalcourse.notes import Note
 
 
 @dataclass
@@ -15,8 +16,8 @@ class NotebookState:
     tests: str  # digest of the master's graded cells alone
     file: str = ""  # digest of the autograded file; empty if there is none
     answers: dict[str, str] = field(default_factory=dict)  # digests, by solution cell
-    repairs: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)  # on running it, such as a cell that looped
+    repairs: list[Note] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)  # on running it, such as a cell that looped
     fault: str = ""  # ours
     problems: list[str] = field(default_factory=list)  # why an answer could not be run or found
     doubt: str = ""  # why this computer may have cost the student points

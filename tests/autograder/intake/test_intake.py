@@ -96,7 +96,7 @@ def test_the_latest_attempt_counts(take_in, layout):
     (submission,) = take_in(download(layout, attempts)).submissions
     assert factors(submission) == {"01_double": 2, "02_twice": 3}
     assert (submission.time, submission.notes) == (last, ("The latest of 3 attempts counts.",))
-    assert "earlier attempt" in submission.load(MASTERS).notebooks["02_twice"].repairs[0]
+    assert "earlier attempt" in str(submission.load(MASTERS).notebooks["02_twice"].repairs[0])
 
 
 @pytest.mark.parametrize("latest", [BLANK, b"{"], ids=["blank", "unreadable"])
@@ -295,7 +295,7 @@ def test_any_name_nesting_and_litter(take_in):
     submission, work = one_student(take_in, files)
     assert factors(submission) == BOTH
     assert (work.notes, work.needs_review, work.unused) == ([], False, ["notes.txt"])
-    assert "recognised as 01_double" in work.notebooks["01_double"].repairs[-1]
+    assert "recognised as 01_double" in str(work.notebooks["01_double"].repairs[-1])
 
 
 @pytest.mark.parametrize(
@@ -310,7 +310,7 @@ def test_any_name_nesting_and_litter(take_in):
 def test_between_two_copies_the_rule_is_noted(take_in, files, reason):
     submission, work = one_student(take_in, files)
     assert factors(submission) == {"01_double": 2}
-    assert reason in work.notebooks["01_double"].repairs[-1]
+    assert reason in str(work.notebooks["01_double"].repairs[-1])
 
 
 @pytest.mark.parametrize(("folder", "in_doubt"), [("backups", False), ("others", True)])
