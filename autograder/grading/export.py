@@ -10,9 +10,10 @@ from autograder.gradebook.settings import Say
 from autograder.gradebook.storage import Book
 from autograder.grading.identities import require_student
 from autograder.grading.publishing import graded_book, nothing_graded, publish
-from autograder.lms import Delivery, Grade, GradeFile, grade_file, write_feedback_zip
+from autograder.lms.feedback import write_feedback_zip
+from autograder.lms.grade_files import Grade, GradeFile, grade_file
 from autograder.lms.rosters import SHEETS
-from autograder.lms.student_map import NOBODY, Question, StudentMap
+from autograder.lms.student_map import NOBODY, StudentMap
 from autograder.reports.folder import ResultsFolder
 from autograder.results import StudentResult, number
 from evalcourse.errors import CourseError
@@ -44,7 +45,7 @@ def export_grades(course: Course, export: Export, say: Say) -> None:
         folder = ResultsFolder(course, book.lessons)
         students, _ = publish(book, folder)
         grades, remarks = _grades(book, students, export)
-        remarks += folder.warnings + student_map.slips(course.assignments)
+        remarks += folder.warnings + student_map.warnings(course.assignments)
         heading = folder.heading
         out_of = heading.auto_max if export.auto_only else heading.max_score
         file = grade_file(
@@ -66,28 +67,28 @@ def export_grades(course: Course, export: Export, say: Say) -> None:
             publish(book, folder)
         export.out.parent.mkdir(parents=True, exist_ok=True)
         archive = export.out.with_name(f"{export.out.stem}-feedback.zip")
-        deliveries = [
-            Delivery(folder.page(student), path)
+        pages = {
+            path: folder.page(student)
             for student, paths in file.feedback_paths.items()
             for path in paths or [f"{student}.html"]
-        ]
-        write_feedback_zip(deliveries, archive)
+        }
+        write_feedback_zip(pages, archive)
         write_atomically(export.out, file.data)
 
     what = "automatic points" if export.auto_only else "points"
     written = sum(len(file.matches.rows[student]) for student in file.filled)
     say(f"Wrote {written} grade(s) to {export.out}, in the column {file.column!r}.")
     say(f"All {number(out_of)} {what} count as {number(file.maximum)} there.")
-    say(f"Wrote {len(deliveries)} feedback page(s) to {archive}.")
+    say(f"Wrote {len(pages)} feedback page(s) to {archive}.")
     if by_hand := [student for student, paths in file.feedback_paths.items() if not paths]:
         say(
             f"{export.lms.title()} cannot deliver those of {some_of(by_hand)}, which are named by "
             "student id. Hand them out yourself."
         )
-    for at, step in enumerate(SHEETS[export.lms].steps, 1):
+    for at, step in enumerate(SHEETS[export.lms].upload_steps, 1):
         say(f"  {at}. {step.format(grades=export.out.name, feedback=archive.name)}")
-    if file.without_submission:
-        say(f"No grade, so the cell is left as it was: {'; '.join(file.without_submission)}.")
+    if file.without_grade:
+        say(f"No grade, so the cell is left as it was: {'; '.join(file.without_grade)}.")
     for line in [*file.notes, *remarks, *left_out]:
         say(line)
 
@@ -169,12 +170,11 @@ def _left_out(file: GradeFile, student_map: StudentMap, assignment: str) -> list
     """Also drafts a line of the student map for each doubt."""
     matches, name = file.matches, student_map.path.name
     lines = [f"NOT in the file, as {name} says: {student}." for student in matches.left_out]
-    questions = []
-    for kind, doubts in (("unmatched", matches.unmatched), ("ambiguous", matches.ambiguous)):
-        for student, reason in doubts.items():
-            lines.append(f"NOT in the file ({kind}): {student}. {reason}")
-            # Which of two submissions counts says nothing about the next assignment.
-            questions.append(Question(student, reason, assignment * (student in matches.rivals)))
+    questions = {}
+    for student, reason in matches.doubts.items():
+        lines.append(f"NOT in the file: {student}. {reason}")
+        # Which of two submissions counts says nothing about the next assignment.
+        questions[student, assignment if student in matches.rivals else ""] = reason
     if questions:
         student_map.ask(questions)
         lines.append(

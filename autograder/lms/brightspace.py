@@ -1,4 +1,4 @@
-"""Brightspace's grade export and import."""
+"""Brightspace imports its own grade export, whose ids are not those of the download."""
 
 import re
 
@@ -9,9 +9,9 @@ _ITEM = re.compile(r"(?P<title>.*?)[\s_]*points[\s_]grade\s*(<.*>)?", re.I)
 
 class Brightspace(Sheet):
     lms = "brightspace"
-    where = "Grades > Enter Grades > Export, with first and last names"
+    export_menu = "Grades > Enter Grades > Export, with first and last names"
     grade_header = "a header such as 'Harness Points Grade'. Export with Points grade ticked"
-    steps = (
+    upload_steps = (
         "Import {grades} under Grades > Enter Grades > Import.",
         "Upload {feedback} in the assignment, with Add Feedback Files.",
     )
@@ -23,11 +23,13 @@ class Brightspace(Sheet):
         "email": ("Email", "E-mail"),
         "end": ("End-of-Line Indicator",),
     }
-    required = (("number", "login"),)
-    keys = ("number", "login", "email")
+    required_roles = (("number", "login"),)
+    id_roles = ("number", "login", "email")
 
     def grade_columns(self, assignment: str, wanted: str | None) -> dict[int, str]:
-        return {n: m["title"] for n, text in self.others.items() if (m := _ITEM.fullmatch(text))}
+        return {
+            n: m["title"] for n, text in self.other_columns.items() if (m := _ITEM.fullmatch(text))
+        }
 
     def maxima(self, column: int) -> list[str]:
         return re.findall(r"max[\s_]?points:\s*([^\s>]+)", self.header[column], re.I)

@@ -1,7 +1,7 @@
 """Find the assignment's column in a grade sheet, and the maximum that it is out of."""
 
 from autograder.lms.sheets import Sheet
-from autograder.lms.values import read_number, squeezed, words
+from autograder.lms.values import comparable, read_number, words
 from evalcourse.errors import CourseError
 
 
@@ -17,8 +17,8 @@ def find_column(sheet: Sheet, assignment: str, wanted: str | None) -> int:
     phrase = f" {' '.join(words(sought))} "
     tiers = (
         [column for column in titles if sheet.header[column] == sought.strip()],
-        [column for column in titles if squeezed(sheet.header[column]) == squeezed(sought)],
-        [column for column, title in titles.items() if squeezed(title) == squeezed(sought)],
+        [column for column in titles if comparable(sheet.header[column]) == comparable(sought)],
+        [column for column, title in titles.items() if comparable(title) == comparable(sought)],
         [column for column in titles if sheet.header[column].endswith(f"({sought})")],
         [column for column, title in titles.items() if phrase in f" {' '.join(words(title))} "],
     )
@@ -37,7 +37,7 @@ def find_column(sheet: Sheet, assignment: str, wanted: str | None) -> int:
 
 
 def find_maximum(sheet: Sheet, column: int) -> float | None:
-    """None if the sheet does not say."""
+    """Return None if the sheet does not say."""
     maxima = {text.strip(): read_number(text) for text in sheet.maxima(column) if text.strip()}
     for text, maximum in maxima.items():
         if maximum is None or maximum <= 0:

@@ -1,14 +1,13 @@
-"""The zip of feedback pages, laid out as the download was, so that the LMS can hand them back."""
+"""Zip the feedback pages in the download's layout, so that the LMS can hand them back."""
 
 import re
 import zipfile
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Mapping
 from io import BytesIO
 from pathlib import Path
 
-from evalcourse.errors import CourseError
-from evalcourse.notebook.files import notebook_bytes
+from nbformat import v4
+
 from evalharness.textfiles import write_atomically
 
 # Jupyter drops a page's style sheet, and keeps only the styles that stand in a tag.
@@ -24,21 +23,10 @@ _STYLES = {
 }
 
 
-@dataclass(frozen=True)
-class Delivery:
-    page: Path
-    path: str
-    """In the zip. Its suffix says as what type of file the student will open it."""
-
-
-def write_feedback_zip(deliveries: Iterable[Delivery], out: Path) -> None:
-    try:
-        files = {each.path: _wrapped(each.page.read_bytes(), each.path) for each in deliveries}
-        write_atomically(out, _zipped(files))
-    except OSError as error:
-        raise CourseError(
-            f"The feedback zip was not written. {error.filename}: {error.strerror}."
-        ) from error
+def write_feedback_zip(pages: Mapping[str, Path], out: Path) -> None:
+    """Store each page under its path in the zip, as the type of file that the path names."""
+    files = {path: _wrapped(page.read_bytes(), path) for path, page in pages.items()}
+    write_atomically(out, _zipped(files))
 
 
 def _wrapped(page: bytes, path: str) -> bytes:
@@ -67,15 +55,11 @@ def _as_notebook(page: str) -> bytes:
         "text/html": re.sub(r'<\w+ class="([^"]*)"', styled, body),
         "text/plain": "Open this notebook in Jupyter to read your feedback.",
     }
-    cell = {
-        "cell_type": "code",
-        "id": "feedback",
-        "metadata": {"editable": False},
-        "source": "# This is your feedback, not your own notebook. Running this cell clears it.",
-        "execution_count": None,
-        "outputs": [{"output_type": "display_data", "metadata": {}, "data": shown}],
-    }
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    return notebook_bytes(
-        {"cells": [cell], "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
+    cell = v4.new_code_cell(
+        "# This is your feedback, not your own notebook. Running this cell clears it.",
+        metadata={"editable": False},
+        outputs=[v4.new_output("display_data", shown)],
     )
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    text: str = v4.writes(v4.new_notebook(cells=[cell], metadata={"kernelspec": kernel}))
+    return text.encode()

@@ -14,36 +14,27 @@ from autograder.lms.matching import Matches, match_students
 from autograder.lms.rosters import SHEETS, read_roster
 from autograder.lms.sheets import Sheet
 from autograder.lms.student_map import FILE_NAME
-from autograder.lms.values import FORMULA, read_number, squeezed, write_number
+from autograder.lms.values import FORMULA, comparable, read_number, write_number
 from evalcourse.errors import CourseError
 
 
 @dataclass(frozen=True)
 class Grade:
     student: Student
-    score: float | None
-    """None for no submission: the student's cell is left as it is, never set to zero."""
-    comment: str = ""
-    """Plain text for Moodle's feedback column. The other sheets have no place for it."""
+    score: float | None  # None leaves the student's cell as it is, and never sets it to zero
+    comment: str = ""  # plain text, for which only Moodle has a column
 
 
 @dataclass
 class GradeFile:
-    data: bytes
-    """The file to import: UTF-8, commas, decimal points."""
     column: str
-    maximum: float
-    """What the written grades are out of."""
+    maximum: float  # what the written grades are out of
     matches: Matches
-    """Whose rows were found. The other students' grades are not in the file."""
-    filled: dict[str, str] = field(default_factory=dict)
-    """Student id to the grade as written."""
-    feedback_paths: dict[str, list[str]] = field(default_factory=dict)
-    """Student id to the paths in the feedback zip by which the LMS delivers their page."""
-    without_submission: list[str] = field(default_factory=list)
-    """The names in the roster for which there is no grade."""
-    notes: list[str] = field(default_factory=list)
-    """What else the instructor should read before importing."""
+    notes: list[str]  # what the instructor should read before importing
+    data: bytes = b""
+    filled: dict[str, str] = field(default_factory=dict)  # the grades as written, by student id
+    feedback_paths: dict[str, list[str]] = field(default_factory=dict)  # in the zip, by student id
+    without_grade: list[str] = field(default_factory=list)  # names in the roster
 
 
 def grade_file(
@@ -56,7 +47,7 @@ def grade_file(
     column: str | None = None,
     mapped: Mapping[str, list[str]] | None = None,
 ) -> GradeFile:
-    """The import file for `lms` (canvas, moodle or brightspace), with scores out of `max_score`.
+    """Make the import file for canvas, moodle or brightspace, from scores out of `max_score`.
 
     `roster` is the content of the LMS's exported sheet; scores are scaled to its maximum. Without
     it, Canvas and Moodle get their minimum import, unscaled, and Brightspace an error. `column`
@@ -70,12 +61,13 @@ def grade_file(
     scored = [grade for grade in grades if grade.score is not None]
     kind, notes = SHEETS[lms], []
     if roster is None:
-        sheet = _minimal_sheet(kind, grades, column or assignment, max_score, mapped or {})
+        sheet = _sheet_without_roster(kind, grades, column or assignment, max_score, mapped or {})
         target = sheet.roles.get("grade", len(sheet.header) - 1)
         maximum = max_score
+        language = ", and the language English" if lms == "moodle" else ""
         notes.append(
             f"Without a roster the grades are not scaled: the assignment in {lms.title()} "
-            f"must be out of {write_number(max_score)}{kind.minimal_needs}."
+            f"must be out of {write_number(max_score)}{language}."
         )
     else:
         sheet = read_roster(roster, kind)
@@ -90,7 +82,7 @@ def grade_file(
 
     matches = match_students(sheet, [grade.student for grade in scored], mapped or {})
     notes += matches.notes
-    result = GradeFile(b"", sheet.header[target], maximum, matches, notes=notes)
+    result = GradeFile(sheet.header[target], maximum, matches, notes)
     sheet.make_importable(target)
     for grade in scored:
         rows = [sheet.rows[at] for at in matches.rows.get(grade.student.id, ())]
@@ -101,12 +93,9 @@ def grade_file(
     taken = {at for rows in matches.rows.values() for at in rows}
     for at, row in enumerate(sheet.rows):
         if sheet.is_student(row) and at not in taken:
-            name, why = sheet.name(row) or row[0], "is in doubt"
-            if at not in matches.contested:
-                result.without_submission.append(name)
-                why = "has no submission"
+            result.without_grade.append(name := sheet.name(row) or row[0])
             if row[target].strip():
-                notes.append(f"{name} {why}, and keeps the roster's {row[target]!r}.")
+                notes.append(f"{name} gets no grade, and keeps the roster's {row[target]!r}.")
     result.notes = list(dict.fromkeys(notes))  # a group's members get the same ones
     result.data = sheet.to_bytes()
     return result
@@ -124,8 +113,14 @@ def _fill(
     written = write_number(
         Decimal(str(grade.score)) * Decimal(str(result.maximum)) / Decimal(str(max_score))
     )
-    written, notes = sheet.adjust(row, grade.student, written, result.maximum)
-    result.notes += notes
+    if float(written) > result.maximum:
+        note = f"The grade of {student} is {written}, above the maximum of {result.maximum:g}."
+        if sheet.skips_above_maximum:
+            written = write_number(result.maximum)
+            note += f" {sheet.lms.title()} would skip that, so it is {written}."
+        result.notes.append(note)
+    if sheet.cell(row, "can change").casefold() in ("no", "nee"):
+        result.notes.append(f"The grade of {student} is locked in Moodle, which will skip it.")
     whose = f"{sheet.name(row)} in {student}" if len(result.matches.rows[student]) > 1 else student
     if before and read_number(before) != float(written):
         result.notes.append(f"The grade of {whose} changes from {before} to {written}.")
@@ -133,27 +128,27 @@ def _fill(
     if grade.comment and "comment" in sheet.roles:
         # The LMS shows this cell as HTML.
         earlier = Markup(sheet.cell(row, "comment")).striptags()
-        if squeezed(earlier) not in squeezed(grade.comment):
+        if comparable(earlier) not in comparable(grade.comment):
             result.notes.append(f"The roster's comment for {whose} is replaced: {earlier!r}.")
         text = html.escape(grade.comment, quote=False).replace("\n", "<br>")
         row[sheet.roles["comment"]] = f"<p>{text}</p>" if FORMULA.match(text) else text
 
 
-def _minimal_sheet(
+def _sheet_without_roster(
     kind: type[Sheet],
     grades: Sequence[Grade],
     title: str,
     maximum: float,
     mapped: Mapping[str, list[str]],
 ) -> Sheet:
-    remedy = f"Export the roster ({kind.where}) and give it with --roster."
+    remedy = f"Export the roster ({kind.export_menu}) and give it with --roster."
     known = [g.student for g in grades if g.student.lms == kind.lms and g.student.lms_id]
     for student in (grade.student for grade in grades if grade.score is not None):
-        why = kind.needs_roster(student) if student.lms == kind.lms else ""
+        why = kind.why_roster_is_needed(student) if student.lms == kind.lms else ""
         if why or student.id in mapped:
             why = why or f"It has a line in {FILE_NAME}."
             raise CourseError(f"Only the roster can tell whose {student.id} is. {why} {remedy}")
-    sheet = kind.minimal(known, title, maximum, comments=any(g.comment for g in grades))
+    sheet = kind.without_roster(known, title, maximum, comments=any(g.comment for g in grades))
     if sheet is None or not known:
         raise CourseError(
             f"The submissions do not hold the ids that {kind.lms.title()} imports by. {remedy}"

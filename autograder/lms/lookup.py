@@ -6,26 +6,27 @@ from collections import defaultdict
 
 from autograder.lms.names import spellings
 from autograder.lms.sheets import Sheet
-from autograder.lms.values import squeezed, words
+from autograder.lms.values import comparable, words
 
 # What Moodle leaves out of a folder's name.
 _NOT_IN_FOLDERS = re.compile(r"""[&<>"`|':\\/]""")
 
 
 class Lookup:
-    """Rows are counted as in `sheet.rows`."""
+    """A row is given as its position in `sheet.rows`."""
 
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
-        self._numbers, self._keys, self._names, self._groups = (
-            defaultdict[str, set[int]](set) for _ in range(4)
-        )
+        self._numbers = defaultdict[str, set[int]](set)
+        self._keys = defaultdict[str, set[int]](set)
+        self._names = defaultdict[str, set[int]](set)
+        self._groups = defaultdict[str, set[int]](set)
         for at, row in enumerate(sheet.rows):
             if not sheet.is_student(row):
                 continue
             if number := sheet.number(row):
                 self._numbers[number].add(at)
-            for role in ("id", *sheet.keys):
+            for role in ("id", *sheet.id_roles):
                 key = _as_key(sheet.cell(row, role))
                 # A spreadsheet may have dropped the zeros of an id that is asked for.
                 unpadded = key.lstrip("0") if key.isdigit() else ""
@@ -54,8 +55,8 @@ class Lookup:
         return self._groups.get(_as_folder(name), set())
 
     def resembling(self, name: str) -> set[int]:
-        """To suggest, never to match."""
-        close = difflib.get_close_matches(squeezed(name), self._names, cutoff=0.7)
+        """These rows are only suggested, and never matched."""
+        close = difflib.get_close_matches(comparable(name), self._names, cutoff=0.7)
         own = set(words(name))
         rows = {at for form in close for at in self._names[form]}
         named = (at for found in self._names.values() for at in found)
@@ -65,7 +66,7 @@ class Lookup:
         return self._sheet.name(self._sheet.rows[at])
 
     def label(self, at: int) -> str:
-        """The name and an id of this row alone, best one that outlasts the assignment."""
+        """Give the name and an id of this row alone, if possible one for every assignment."""
         row = self._sheet.rows[at]
         ids = (self._sheet.cell(row, role) for role in ("login", "email", "number", "id"))
         key = next((each for each in ids if self.by_key(each) == {at}), "no id of its own")

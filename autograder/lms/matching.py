@@ -15,53 +15,48 @@ from evalharness.text import some_of
 
 @dataclass
 class Matches:
-    """All by student id."""
+    """Each of these is kept by student id."""
 
     rows: dict[str, list[int]] = field(default_factory=dict)  # several for a group
     names: dict[str, str] = field(default_factory=dict)  # for the pages
-    unmatched: dict[str, str] = field(default_factory=dict)
-    ambiguous: dict[str, str] = field(default_factory=dict)
+    doubts: dict[str, str] = field(default_factory=dict)  # why a student has no row
     rivals: set[str] = field(default_factory=set)  # those that fit a row that another fits too
     left_out: list[str] = field(default_factory=list)  # as the student map asks
-    contested: set[int] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
 
 
 class _Doubt(Exception):
-    def __init__(self, reason: str, rows: Iterable[int] = (), *, like: Iterable[int] = ()) -> None:
-        """`rows` could each be the student's. `like` are only worth a look."""
-        self.reason, self.rows, self.like = reason, set(rows), set(like)
+    """Its arguments are the reason, and the rows that are worth a look."""
 
 
 def match_students(
     sheet: Sheet, students: list[Student], mapped: Mapping[str, list[str]]
 ) -> Matches:
     """`mapped` holds the instructor's answers: roster ids by student id."""
-    finder, matches = _Finder(sheet, mapped), Matches()
+    finder, matches = _RowFinder(sheet, mapped), Matches()
     label, claims = finder.lookup.label, defaultdict(list)
     for student in students:
         try:
             matches.rows[student.id] = sorted(finder.rows_for(student))
         except _Doubt as doubt:
-            perhaps = some_of([label(at) for at in sorted(doubt.rows | doubt.like)], 5)
-            reason = doubt.reason + f" Look at: {perhaps}." * bool(perhaps)
-            (matches.ambiguous if doubt.rows else matches.unmatched)[student.id] = reason
-            matches.contested |= doubt.rows
+            reason, rows = doubt.args
+            candidates = some_of([label(at) for at in sorted(rows)], 5)
+            matches.doubts[student.id] = f"{reason} Look at: {candidates}." if rows else reason
         for at in matches.rows.get(student.id, ()):
             claims[at].append(student.id)
     for at, claimants in claims.items():
         if len(claimants) > 1:
             reason = f"{', '.join(claimants)} all fit {label(at)}, and only one can count."
-            matches.ambiguous |= dict.fromkeys(claimants, reason)
+            matches.doubts |= dict.fromkeys(claimants, reason)
             matches.rivals.update(claimants)
     for name, uploads in finder.canvas_groups(students, matches).items():
         if len(uploads) > 1:
             reason = f"{', '.join(uploads)} may all be of one group, {name}, from other members."
-            matches.ambiguous |= dict.fromkeys(uploads, reason)
+            matches.doubts |= dict.fromkeys(uploads, reason)
             matches.rivals.update(uploads)
     for student in students:
         if student.id in matches.rivals:
-            matches.contested.update(matches.rows.pop(student.id))
+            del matches.rows[student.id]
         elif matches.rows.get(student.id) == []:
             matches.left_out.append(student.id)
             del matches.rows[student.id]
@@ -70,19 +65,19 @@ def match_students(
     return matches
 
 
-class _Finder:
+class _RowFinder:
     def __init__(self, sheet: Sheet, mapped: Mapping[str, list[str]]) -> None:
         self.lookup, self._sheet, self._mapped = Lookup(sheet), sheet, mapped
 
     def rows_for(self, student: Student) -> set[int]:
         if answers := self._mapped.get(student.id):
-            return {self._answered(each) for each in answers if each.casefold() != NOBODY}
+            return {self._mapped_row(each) for each in answers if each.casefold() != NOBODY}
         if not self._has_number(student):
             return self._by_id_or_name(student)
         return self._in_moodle(student) if student.lms == "moodle" else self._in_canvas(student)
 
     def canvas_groups(self, students: list[Student], matches: Matches) -> dict[str, list[str]]:
-        """Student ids by name. Canvas gives a group the number of whichever member uploads."""
+        """Return the student ids by group. A group has the number of whichever member uploads."""
         groups = defaultdict(list)
         for student in students:
             rows = matches.rows.get(student.id, ())
@@ -117,35 +112,35 @@ class _Finder:
         matches.names[student.id] = f"{student.name} ({people})" if is_group and people else people
 
     def _has_number(self, student: Student) -> bool:
-        """Whether the sheet is of the download's own LMS, and holds the download's numbers."""
+        """Say whether the sheet is of the download's own LMS, and holds the download's numbers."""
         return student.lms == self._sheet.lms and "id" in self._sheet.roles
 
-    def _answered(self, answer: str) -> int:
+    def _mapped_row(self, answer: str) -> int:
         lookup = self.lookup
         rows = lookup.by_key(answer) or lookup.by_name(answer) or lookup.by_number(answer)
         if len(rows) != 1:
             fit = f"{len(rows)} rows" if rows else "no row"
             reason = f"{FILE_NAME} says {answer!r}, which fits {fit} of the roster."
-            raise _Doubt(reason, rows, like=() if rows else self.lookup.resembling(answer))
+            raise _Doubt(reason, rows or lookup.resembling(answer))
         return min(rows)
 
     def _by_id_or_name(self, student: Student) -> set[int]:
         name, key = student.name or student.id, student.lms_id or student.id
         # The numbers in a download mean nothing to another LMS, nor to Brightspace's own sheet.
         if student.lms not in ("", "blackboard"):
-            return self._one(self.lookup.by_name(name), f"the name {name!r}", student)
+            return self._only_row(self.lookup.by_name(name), f"the name {name!r}", student)
         if rows := self.lookup.by_key(key):
-            return self._one(rows, f"the id {key!r}", student)
-        return self._one(self.lookup.by_name(name), f"the id or name {name!r}", student)
+            return self._only_row(rows, f"the id {key!r}", student)
+        return self._only_row(self.lookup.by_name(name), f"the id or name {name!r}", student)
 
     def _in_canvas(self, student: Student) -> set[int]:
         if not student.lms_id:
-            raise _Doubt("The download is anonymous, and the roster is not.")
+            raise _Doubt("The download is anonymous, and the roster is not.", ())
         rows, others = map(self.lookup.by_number, (student.lms_id, student.other_lms_id))
         if others and not any(agree(student.name, self.lookup.name(at)) for at in rows):
             reason = f"The file's name may mean user {student.lms_id} or {student.other_lms_id}."
             raise _Doubt(reason, rows | others)
-        return self._one(rows, f"the number {student.lms_id}", student)
+        return self._only_row(rows, f"the number {student.lms_id}", student)
 
     def _in_moodle(self, student: Student) -> set[int]:
         """A group's folder looks like a person's, but its number is the group's own."""
@@ -156,7 +151,7 @@ class _Finder:
             return members
         rows = self.lookup.by_number(student.lms_id)
         if any(self._is_person(student, at) for at in rows):
-            return self._one(rows, f"the number {student.lms_id}", student)
+            return self._only_row(rows, f"the number {student.lms_id}", student)
         if "group" in sheet.roles:
             reason = f"The roster has no group {name!r}, and nobody of that name and number."
         else:
@@ -165,7 +160,7 @@ class _Finder:
                 f"{student.lms_id or 'of that folder'}. If it is a group, use a worksheet with "
                 "the column Group."
             )
-        raise _Doubt(reason, like=self.lookup.resembling(name))
+        raise _Doubt(reason, self.lookup.resembling(name))
 
     def _is_person(self, student: Student, at: int) -> bool:
         if is_blind(student) or agree(student.name, self.lookup.name(at)):
@@ -179,11 +174,11 @@ class _Finder:
             if "group" not in self._sheet.roles
         )
 
-    def _one(self, rows: set[int], evidence: str, student: Student) -> set[int]:
+    def _only_row(self, rows: set[int], evidence: str, student: Student) -> set[int]:
         if len(rows) > 1:
             raise _Doubt(f"{len(rows)} rows of the roster have {evidence}.", rows)
         if not rows:
-            hint = " The roster has no names." * (not self.lookup.has_names)
-            like = self.lookup.resembling(student.name or student.id)
-            raise _Doubt(f"No row of the roster has {evidence}.{hint}", like=like)
+            hint = "" if self.lookup.has_names else " The roster has no names."
+            similar = self.lookup.resembling(student.name or student.id)
+            raise _Doubt(f"No row of the roster has {evidence}.{hint}", similar)
         return rows

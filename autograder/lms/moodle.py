@@ -1,27 +1,27 @@
-"""Moodle's offline grading worksheet."""
+"""Moodle takes grades and comments in its offline grading worksheet."""
 
 import re
 from typing import Self
 
 from autograder.intake import Student
 from autograder.lms.sheets import Sheet
-from autograder.lms.values import squeezed, write_number
+from autograder.lms.values import comparable
 from evalcourse.errors import CourseError
 
 _NOT_IN_FOLDER = re.compile(r"[^\w -]|_")
 
 
 def is_blind(student: Student) -> bool:
-    """Whether the download hides the name, which it does for people and not for groups."""
-    return squeezed(student.name) in ("participant", "deelnemer")
+    """Say whether the download hides the name, which it does for people and not for groups."""
+    return comparable(student.name) in ("participant", "deelnemer")
 
 
 class Moodle(Sheet):
     lms = "moodle"
-    where = "the assignment's Download grading worksheet"
+    export_menu = "the assignment's Download grading worksheet"
     grade_header = "the header 'Grade'. If it has another, name it with --column"
-    minimal_needs = ", and the language English"
-    steps = (
+    skips_above_maximum = True
+    upload_steps = (
         'First upload {grades}, with "Upload grading worksheet". If you returned grades or '
         'feedback before, tick "Allow updating records that have been modified more recently in '
         'Moodle than in the spreadsheet", or Moodle skips the new grades.',
@@ -45,7 +45,7 @@ class Moodle(Sheet):
             "Maximum cijfer",
         ),
         "scale": ("Scale", "Schaal"),
-        "open": ("Grade can be changed", "Cijfer kan gewijzigd worden"),
+        "can change": ("Grade can be changed", "Cijfer kan gewijzigd worden"),
         "submitted": ("Last modified (submission)", "Laatst gewijzigd (inzending)"),
         "modified": (
             "Last modified (grade)",
@@ -60,11 +60,13 @@ class Moodle(Sheet):
             "Feedback opmerkingen",
         ),
     }
-    required = (("id",),)
-    keys = ("number", "login", "email")
+    required_roles = (("id",),)
+    id_roles = ("number", "login", "email")
 
     @classmethod
-    def minimal(cls, students: list[Student], title: str, maximum: float, comments: bool) -> Self:
+    def without_roster(
+        cls, students: list[Student], title: str, maximum: float, comments: bool
+    ) -> Self:
         header = ["Identifier", "Full name", "Grade", "Last modified (grade)"]
         rows = [[f"Participant {student.lms_id}", student.name, "", "-"] for student in students]
         if comments:
@@ -72,7 +74,7 @@ class Moodle(Sheet):
         return cls(header, rows)
 
     @classmethod
-    def needs_roster(cls, student: Student) -> str:
+    def why_roster_is_needed(cls, student: Student) -> str:
         return "" if is_blind(student) else "Moodle names a group's folder just like a person's."
 
     def grade_columns(self, assignment: str, wanted: str | None) -> dict[int, str]:
@@ -82,7 +84,7 @@ class Moodle(Sheet):
             )
         if (column := self.roles.get("grade")) is not None:
             return {column: self.header[column]}
-        return self.others if wanted else {}
+        return self.other_columns if wanted else {}
 
     def maxima(self, column: int) -> list[str]:
         return [self.cell(row, "maximum") for row in self.rows]
@@ -98,22 +100,8 @@ class Moodle(Sheet):
             notes.append("The roster has no comment column, so comments are in the pages only.")
         return notes
 
-    def adjust(
-        self, row: list[str], student: Student, grade: str, maximum: float
-    ) -> tuple[str, list[str]]:
-        notes = []
-        bounded = write_number(min(float(grade), maximum))
-        if float(bounded) != float(grade):
-            notes.append(
-                f"The grade of {student.id} is {grade}, above the maximum of {maximum:g}. "
-                f"Moodle would skip that, so it is {bounded}."
-            )
-        if self.cell(row, "open").casefold() in ("no", "nee"):
-            notes.append(f"The grade of {student.id} is locked in Moodle, which will skip it.")
-        return bounded, notes
-
     def feedback_paths(self, student: Student, rows: list[list[str]]) -> list[str]:
-        """By the rows, since Moodle would take the number in a group's folder for a person's."""
+        """Go by the rows, since Moodle takes the number in a group's folder for a person's."""
         return [
             f"{_NOT_IN_FOLDER.sub('', self.name(row)) or 'Participant'}_{self.number(row)}"
             "_assignsubmission_file/feedback.html"

@@ -6,7 +6,7 @@ from autograder.lms.brightspace import Brightspace
 from autograder.lms.canvas import Canvas
 from autograder.lms.moodle import Moodle
 from autograder.lms.sheets import Sheet
-from autograder.lms.values import squeezed
+from autograder.lms.values import comparable
 from evalcourse.errors import CourseError
 from evalharness.tables import decode_table, find_table
 
@@ -29,7 +29,7 @@ def read_roster(data: bytes, kind: type[Sheet]) -> Sheet:
     sheet = kind([header[column] for column in kept], [])
     for number, row in rows[1:]:
         cells = [row[column] if column < len(row) else "" for column in kept]
-        is_header = list(map(squeezed, cells)) == list(map(squeezed, sheet.header))
+        is_header = list(map(comparable, cells)) == list(map(comparable, sheet.header))
         if is_header or _is_remark(row):
             continue
         if any(cell.strip() for column, cell in enumerate(row) if column not in kept):
@@ -47,7 +47,7 @@ def read_roster(data: bytes, kind: type[Sheet]) -> Sheet:
 def _is_remark(row: list[str]) -> bool:
     first = row[0].strip()
     stands_alone = first == "".join(row).strip() and not re.fullmatch(r"#\S+|\S* ?\d+", first)
-    return len(row) == 1 or stands_alone or squeezed(first) in _FOOTERS
+    return len(row) == 1 or stands_alone or comparable(first) in _FOOTERS
 
 
 def _why_not(text: str, kind: type[Sheet]) -> str:
@@ -55,12 +55,12 @@ def _why_not(text: str, kind: type[Sheet]) -> str:
         if find_table(text, other.is_header):
             return (
                 f"The roster looks like a {lms.title()} sheet, not one from {kind.lms.title()}. "
-                f"Use `--to {lms}`, or export it from {kind.where}."
+                f"Use `--to {lms}`, or export it from {kind.export_menu}."
             )
     needed = " and ".join(
-        " or ".join(kind.headers[role][0] for role in group) for group in kind.required
+        " or ".join(kind.headers[role][0] for role in group) for group in kind.required_roles
     )
     return (
         f"The roster has no header row with {needed}. Export it from {kind.lms.title()} "
-        f"({kind.where}), with the language set to English."
+        f"({kind.export_menu}), with the language set to English."
     )

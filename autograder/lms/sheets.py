@@ -1,4 +1,4 @@
-"""A grade sheet, and what the class of each LMS has to say about its own."""
+"""A grade sheet has a header and rows. Each LMS has a subclass that describes its own."""
 
 import csv
 import io
@@ -8,27 +8,20 @@ from typing import ClassVar, Self
 
 from autograder.intake import Student
 from autograder.lms.names import as_spoken
-from autograder.lms.values import FORMULA, read_number, squeezed
+from autograder.lms.values import FORMULA, comparable, read_number
 
 _NAMES = ("name", "first name", "last name")
 
 
 class Sheet(ABC):
     lms: ClassVar[str]
-    where: ClassVar[str]
-    """Where in the LMS the roster is exported."""
-    grade_header: ClassVar[str]
-    """What a grade column looks like, and how to get one."""
-    minimal_needs: ClassVar[str] = ""
-    """What an import without a roster needs, apart from the right maximum."""
-    steps: ClassVar[tuple[str, ...]]
-    """How to upload the files `{grades}` and `{feedback}`, in order."""
-    headers: ClassVar[dict[str, tuple[str, ...]]]
-    """For each role that a column can play, its headers as the LMS spells them."""
-    required: ClassVar[tuple[tuple[str, ...], ...]]
-    """A sheet is this LMS's if it has a role out of each of these groups."""
-    keys: ClassVar[tuple[str, ...]]
-    """The roles whose cell names one student for certain."""
+    export_menu: ClassVar[str]  # where in the LMS the roster is exported
+    grade_header: ClassVar[str]  # what a grade column looks like, and how to get one
+    upload_steps: ClassVar[tuple[str, ...]]  # in order, for the files {grades} and {feedback}
+    headers: ClassVar[dict[str, tuple[str, ...]]]  # how the LMS spells each role of a column
+    required_roles: ClassVar[tuple[tuple[str, ...], ...]]  # one out of each of these groups
+    id_roles: ClassVar[tuple[str, ...]]  # those whose cell names one student for certain
+    skips_above_maximum: ClassVar[bool] = False
 
     def __init__(self, header: list[str], rows: list[list[str]]) -> None:
         self.header, self.rows = header, rows
@@ -36,63 +29,58 @@ class Sheet(ABC):
         for column, text in enumerate(header):
             if (role := self.role_of(text)) and self.roles.setdefault(role, column) == column:
                 # The LMS wants its own spelling back.
-                spellings = [s for s in self.headers[role] if squeezed(s) == squeezed(text)]
+                spellings = [s for s in self.headers[role] if comparable(s) == comparable(text)]
                 header[column] = text if text in spellings else spellings[0]
-        self.others = {n: text for n, text in enumerate(header) if n not in self.roles.values()}
+        self.other_columns = {
+            column: text for column, text in enumerate(header) if column not in self.roles.values()
+        }
 
     @classmethod
     def role_of(cls, header: str) -> str:
         roles = (
-            role for role, own in cls.headers.items() if squeezed(header) in map(squeezed, own)
+            role for role, own in cls.headers.items() if comparable(header) in map(comparable, own)
         )
         return next(roles, "")
 
     @classmethod
     def is_header(cls, cells: list[str]) -> bool:
         roles = set(map(cls.role_of, cells))
-        return all(roles.intersection(group) for group in cls.required)
+        return all(roles.intersection(group) for group in cls.required_roles)
 
     @classmethod
     def column_order(cls, header: list[str]) -> list[int]:
-        """Which of the roster's columns go into the import, and in which order."""
+        """Return the roster's columns that go into the import, in their order there."""
         return [column for column, text in enumerate(header) if text]
 
     @classmethod
-    def minimal(
+    def without_roster(
         cls, students: list[Student], title: str, maximum: float, comments: bool
     ) -> Self | None:
-        """The least that the LMS imports, with one grade column. None if it needs the roster."""
+        """Make the smallest sheet that the LMS imports, or return None if there is none."""
         return None
 
     @classmethod
-    def needs_roster(cls, student: Student) -> str:
-        """Why the download's number alone does not say whose grade this is, if it does not."""
+    def why_roster_is_needed(cls, student: Student) -> str:
+        """Say why the download's number alone does not tell whose grade this is, if it does not."""
         return ""
 
     @abstractmethod
     def grade_columns(self, assignment: str, wanted: str | None) -> dict[int, str]:
-        """The columns that can take a grade, each with its title."""
+        """Return the columns that can take a grade, each with its title."""
 
     @abstractmethod
     def maxima(self, column: int) -> list[str]:
-        """Each statement of what the column is out of."""
+        """Return each statement of what the column is out of."""
 
     def keeps(self, row: list[str]) -> bool:
-        """Whether the roster's next row goes into the import."""
+        """Say whether the roster's next row goes into the import."""
         return self.is_student(row)
 
     def warnings(self, comments: bool) -> list[str]:
         return []
 
-    def adjust(
-        self, row: list[str], student: Student, grade: str, maximum: float
-    ) -> tuple[str, list[str]]:
-        """The grade as the LMS will accept it, and notes for the instructor."""
-        above = f"The grade of {student.id} is {grade}, above the maximum of {maximum:g}."
-        return grade, [above] * (float(grade) > maximum)
-
     def feedback_paths(self, student: Student, rows: list[list[str]]) -> list[str]:
-        """Where in the zip the LMS finds this student's page; `rows` are theirs, if any are."""
+        """Return where in the zip the LMS finds the page of this student, who has these rows."""
         is_ours = student.lms == self.lms and student.feedback_prefix
         return [f"{student.feedback_prefix}feedback.html"] if is_ours else []
 
@@ -100,7 +88,7 @@ class Sheet(ABC):
         return row[self.roles[role]].strip() if role in self.roles else ""
 
     def listed_name(self, row: list[str]) -> str:
-        """With the last name first, if the sheet says which that is."""
+        """The last name comes first, if the sheet says which that is."""
         parts = (self.cell(row, role) for role in ("last name", "first name"))
         return self.cell(row, "name") or ", ".join(filter(None, parts))
 
@@ -108,21 +96,21 @@ class Sheet(ABC):
         return as_spoken(self.listed_name(row))
 
     def number(self, row: list[str]) -> str:
-        """The one that the download has too. A spreadsheet may have written 123 as 123.0."""
+        """Return the number that the download has too. A spreadsheet may have added `.0`."""
         number = re.fullmatch(r"\D*(\d+)(?:[.,]0{1,2})?", self.cell(row, "id"))
         return number[1] if number else ""
 
     def is_student(self, row: list[str]) -> bool:
-        return any(self.cell(row, role) for role in ("id", *self.keys))
+        return any(self.cell(row, role) for role in ("id", *self.id_roles))
 
     def number_columns(self, target: int) -> list[int]:
-        return list(self.others)
+        return list(self.other_columns)
 
     def make_importable(self, target: int) -> None:
         """Give numbers a decimal point, and keep students' text from becoming a formula."""
         numbers = self.number_columns(target)
         names = [self.roles[role] for role in _NAMES if role in self.roles]
-        texts = names + [n for n in self.others if n not in numbers]
+        texts = names + [n for n in self.other_columns if n not in numbers]
         for row in self.rows:
             for n in texts:
                 row[n] = f"'{row[n]}" if FORMULA.match(row[n]) else row[n]

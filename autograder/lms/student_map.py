@@ -1,12 +1,11 @@
-"""The course's student-map.csv, in which the instructor says whose a submission is."""
+"""In the course's student-map.csv, the instructor says whose a submission is."""
 
 import csv
 import io
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from autograder.lms.values import FORMULA, squeezed
+from autograder.lms.values import FORMULA, comparable
 from evalcourse.errors import CourseError
 from evalharness.tables import decode_table, find_table
 from evalharness.textfiles import write_atomically
@@ -14,15 +13,6 @@ from evalharness.textfiles import write_atomically
 FILE_NAME = "student-map.csv"
 NOBODY = "none"
 _COLUMNS = ("student_id", "roster_id", "assignment", "note")
-
-
-@dataclass(frozen=True)
-class Question:
-    """A line for the instructor to complete."""
-
-    student_id: str
-    note: str
-    assignment: str = ""
 
 
 class StudentMap:
@@ -37,7 +27,7 @@ class StudentMap:
                 raise CourseError(f"{self.path} cannot be read: {error}.") from error
 
     def answers(self, assignment: str, student_ids: list[str]) -> dict[str, list[str]]:
-        """The roster ids by student id. Lines for this assignment replace those for every one."""
+        """Return the roster ids by student id. This assignment's lines replace general ones."""
         general: dict[str, list[str]] = {}
         own: dict[str, list[str]] = {}
         # A spreadsheet drops the zeros in front of an id that is a number.
@@ -48,7 +38,7 @@ class StudentMap:
                 (own if scope else general).setdefault(student, []).append(answer)
         return general | own
 
-    def slips(self, assignments: list[str]) -> list[str]:
+    def warnings(self, assignments: list[str]) -> list[str]:
         """A mistyped assignment would leave a line without effect, and nobody would know."""
         known = {"", *map(str.casefold, assignments)}
         return [
@@ -57,17 +47,17 @@ class StudentMap:
             if answer and scope.casefold() not in known
         ]
 
-    def ask(self, questions: list[Question]) -> None:
-        """Add those that the file lacks. The instructor's lines and columns stay."""
+    def ask(self, notes: Mapping[tuple[str, str], str]) -> None:
+        """Add a line with its note for each student id and assignment that the file lacks."""
         asked = {(student, scope) for student, _, scope in self._lines()}
-        new = [each for each in questions if (each.student_id, each.assignment) not in asked]
+        new = [(*key, note) for key, note in notes.items() if key not in asked]
         if not new:
             return
         header = self._rows[0]
-        header += [name for name in _COLUMNS if squeezed(name) not in map(squeezed, header)]
-        for question in new:
-            cells = {squeezed(name): text for name, text in vars(question).items()}
-            row = (cells.get(squeezed(name), "") for name in header)
+        header += [name for name in _COLUMNS if comparable(name) not in map(comparable, header)]
+        for student, scope, note in new:
+            cells = dict(zip(map(comparable, _COLUMNS), (student, "", scope, note), strict=True))
+            row = (cells.get(comparable(name), "") for name in header)
             self._rows.append([f"'{text}" if FORMULA.match(text) else text for text in row])
         text = io.StringIO()
         text.writelines(f"{title}\r\n" for title in self._titles)
@@ -76,18 +66,18 @@ class StudentMap:
         write_atomically(self.path, text.getvalue().encode("utf-8-sig", "replace"))
 
     def _read(self) -> None:
-        needed = set(map(squeezed, _COLUMNS[:2]))
+        needed = set(map(comparable, _COLUMNS[:2]))
         text = decode_table(self.path.read_bytes())[0]
-        table = find_table(text, lambda cells: needed <= set(map(squeezed, cells)))
+        table = find_table(text, lambda cells: needed <= set(map(comparable, cells)))
         if table is None:
             raise ValueError("it has no header row with student_id and roster_id")
         self._titles, self._delimiter = table.titles, table.delimiter
         self._rows = [cells for _, cells in table.rows()]
 
     def _lines(self) -> Iterator[tuple[str, str, str]]:
-        header = list(map(squeezed, self._rows[0]))
+        header = list(map(comparable, self._rows[0]))
         for row in self._rows[1:]:
             cells = dict(zip(header, map(str.strip, row), strict=False))
-            student, answer, scope = (cells.get(squeezed(name), "") for name in _COLUMNS[:3])
+            student, answer, scope = (cells.get(comparable(name), "") for name in _COLUMNS[:3])
             is_guarded = student.startswith("'") and FORMULA.match(student[1:])
             yield student[1:] if is_guarded else student, answer, scope

@@ -13,13 +13,13 @@ def words(text: str) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def squeezed(text: str) -> str:
-    """Without case, spacing and punctuation."""
+def comparable(text: str) -> str:
+    """Drop case, spacing and punctuation."""
     return "".join(words(text))
 
 
 def read_number(text: str) -> float | None:
-    """`7.5`, `7,5`, `1,000.00` or `1.000,00`. None for anything else, and for `1,000`."""
+    """Read `7.5`, `7,5`, `1,000.00` or `1.000,00`. Anything else, even `1,000`, gives None."""
     text = re.sub(r"[\s']", "", text)
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
         return None

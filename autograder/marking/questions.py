@@ -8,7 +8,7 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from autograder.lms.values import read_number, squeezed
+from autograder.lms.values import comparable, read_number
 from autograder.masters.lessons import Lesson
 from autograder.results import number
 from evalcourse.notebook.cells import Cell, grade_id, is_solution
@@ -114,13 +114,13 @@ def _criteria_in(scheme: str) -> list[Criterion]:
             continue
         rows = [row for part in table.children for row in part.children]
         header, *body = [[cell.children[0].content for cell in row.children] for row in rows]
-        titles = [squeezed(text) for text in header]
+        titles = [comparable(text) for text in header]
         if "points" not in titles:
             continue
         at, criteria = titles.index("points"), []
         for row in body:
             text = " ".join(row[:at] + row[at + 1 :]).strip()
-            if squeezed(text) == "total":
+            if comparable(text) == "total":
                 continue
             points = read_number(row[at])
             if points is None or points <= 0:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograder.lms.values import read_number, squeezed
+from autograder.lms.values import comparable, read_number
 from autograder.marking.answers import Answer, Mark
 from autograder.marking.questions import Question
 from autograder.results import number
@@ -41,10 +41,10 @@ class _Refused(Exception):
 def read_sheet(path: Path, answers: Mapping[str, Answer]) -> Sheet:
     """`answers` are by id. A bad row is refused; a file that is no sheet raises CourseError."""
     (_, header), *rows = _read_rows(path)
-    titles, sheet = [squeezed(text) for text in header], Sheet()
+    titles, sheet = [comparable(text) for text in header], Sheet()
     if twice := [text for text, t in zip(header, titles, strict=True) if t and titles.count(t) > 1]:
         raise CourseError(f"{path} has two columns {quoted(twice[0])}. Nothing was imported.")
-    score_titles = {squeezed(text) for text in header if _CRITERION.fullmatch(text)}
+    score_titles = {comparable(text) for text in header if _CRITERION.fullmatch(text)}
     for line, cells in rows:
         row = dict.fromkeys(titles, "") | dict(zip(titles, map(str.strip, cells), strict=False))
         place = f"{printable(str(path))}, row {line}"
@@ -67,7 +67,7 @@ def read_sheet(path: Path, answers: Mapping[str, Answer]) -> Sheet:
 
 def _read_rows(path: Path) -> list[tuple[int, list[str]]]:
     def has_ids(cells: list[str]) -> int:
-        return sum(title in map(squeezed, cells) for title in _REQUIRED)
+        return sum(title in map(comparable, cells) for title in _REQUIRED)
 
     try:
         text = decode_table(path.read_bytes())[0]
@@ -76,7 +76,7 @@ def _read_rows(path: Path) -> list[tuple[int, list[str]]]:
     except (OSError, ValueError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise CourseError(f"{path} cannot be read: {cause}. Nothing was imported.") from error
-    titles = [squeezed(cell) for cell in rows[0][1]] if rows else []
+    titles = [comparable(cell) for cell in rows[0][1]] if rows else []
     if missing := [title for title in _REQUIRED if title not in titles]:
         raise CourseError(
             f"{path} has no column {', '.join(missing)}. Give the CSV file that a marking page "
@@ -90,7 +90,7 @@ def _read_row(
 ) -> Entry | None:
     """None if it is not filled in."""
     answer = answers.get(row["id"].capitalize())
-    own = {squeezed(column) for column in answer.question.columns} if answer else set()
+    own = {comparable(column) for column in answer.question.columns} if answer else set()
     filled = {title for title in score_titles | own if row.get(title)}
     if not filled and not row["comment"] and own <= row.keys():
         return None
@@ -121,7 +121,7 @@ def _read_row(
 def _read_scores(row: dict[str, str], question: Question) -> list[float]:
     scores = []
     for at, (column, criterion) in enumerate(zip(question.columns, question.criteria, strict=True)):
-        if (text := row.get(squeezed(column))) is None:
+        if (text := row.get(comparable(column))) is None:
             raise _Refused(
                 f"The sheet has no column {column!r}. If the mark scheme was only reworded, give "
                 "that column this header."

@@ -89,7 +89,7 @@ def test_formgraders_scores_and_comments_reach_the_sheet_and_the_pages(root):
 
 def test_a_student_without_a_row_is_listed(root):
     printed = export(root, "canvas", roster("canvas", PEOPLE[1:]), auto_only=True)
-    assert f"NOT in the file (unmatched): {id_of(root, 101)}." in printed
+    assert f"NOT in the file: {id_of(root, 101)}." in printed
     with pytest.raises(CourseError, match="No grade found its row"):
         export(root, "canvas", roster("canvas", PEOPLE[3:]), auto_only=True)
 

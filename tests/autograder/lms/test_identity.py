@@ -4,9 +4,9 @@ import pytest
 
 from autograder.grading.identities import require_student
 from autograder.intake import Student
-from autograder.lms import Grade, grade_file
+from autograder.lms.grade_files import Grade, grade_file
 from autograder.lms.names import as_spoken
-from autograder.lms.student_map import Question, StudentMap
+from autograder.lms.student_map import StudentMap
 from evalcourse.errors import CourseError
 from tests.autograder.downloads import Person, as_csv, grades_in, roster, roster_rows
 
@@ -53,7 +53,7 @@ def test_a_groups_name_is_compared_as_moodle_writes_it_in_a_folder():
 def test_a_group_that_cannot_be_told_gets_no_row_and_no_delivery(sheet):
     result = export("moodle", sheet, TEAM_A)
     assert (result.filled, result.feedback_paths) == ({}, {"Team A_7": []})
-    assert list(result.matches.unmatched | result.matches.ambiguous) == ["Team A_7"]
+    assert list(result.matches.doubts) == ["Team A_7"]
 
 
 def test_without_a_roster_a_number_in_doubt_is_refused():
@@ -86,7 +86,7 @@ def test_a_prefix_of_a_last_name_may_stand_anywhere(lms, first, last):
 def test_a_canvas_group_that_two_members_uploaded_for_gets_one_grade():
     uploads = [Student(f"mon_{n}", "mon", "canvas", str(n)) for n in (5, 6)]
     result = export("canvas", roster("canvas", PEOPLE), *uploads)
-    assert not result.filled and "of one group, mon" in result.matches.ambiguous["mon_5"]
+    assert not result.filled and "of one group, mon" in result.matches.doubts["mon_5"]
     mapped = {"mon_5": ["none"], "mon_6": ["u5", "u6"]}
     result = export("canvas", roster("canvas", PEOPLE), *uploads, mapped=mapped)
     assert grades_in("canvas", result.data) == {5: "20", 6: "20", 7: ""}
@@ -120,8 +120,9 @@ def test_the_map_names_members_leaves_out_and_never_puts_two_grades_in_a_row():
     mapped = {"pair": ["u5", "Li, Bo"], "cy": ["U7"], "typo": ["u8"]}
     result = export("canvas", roster("canvas", PEOPLE), *students, mapped=mapped)
     assert grades_in("canvas", result.data) == {5: "10", 6: "10", 7: ""}
-    assert list(result.matches.ambiguous) == ["Cy Fox", "cy"]
-    assert "'u8', which fits no row" in result.matches.unmatched["typo"]
+    assert set(result.matches.doubts) == {"Cy Fox", "cy", "typo"}
+    assert "only one can count" in result.matches.doubts["cy"]
+    assert "'u8', which fits no row" in result.matches.doubts["typo"]
     mapped["Cy Fox"] = ["None"]
     result = export("canvas", roster("canvas", PEOPLE), *students, mapped=mapped)
     assert grades_in("canvas", result.data)[7] == "30"
@@ -146,7 +147,7 @@ def test_a_map_from_a_spreadsheet_is_read_and_keeps_the_instructors_text(
         ["none", "Zoë", "", "week2"],
     ]
     (tmp_path / "student-map.csv").write_bytes(as_csv(rows, delimiter, encoding))
-    StudentMap(tmp_path).ask([Question("Zoë", "Again?"), Question("=1+1", "Who?")])
+    StudentMap(tmp_path).ask({("Zoë", ""): "Again?", ("=1+1", ""): "Who?"})
     path = tmp_path / "student-map.csv"
     text = path.read_text("utf-8-sig")
     assert "Asked, by mail" in text and "Again?" not in text

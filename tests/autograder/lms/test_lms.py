@@ -2,10 +2,12 @@ import re
 import zipfile
 from io import BytesIO
 
+import nbformat
 import pytest
 
 from autograder.intake import Student, collect
-from autograder.lms import Delivery, Grade, grade_file, write_feedback_zip
+from autograder.lms.feedback import write_feedback_zip
+from autograder.lms.grade_files import Grade, grade_file
 from evalcourse.errors import CourseError
 from tests.autograder.downloads import (
     LAYOUTS,
@@ -40,7 +42,7 @@ def test_grades_are_scaled_and_nothing_else_changes(lms):
     assert grades_in(lms, result.data) == {101: "7.5", 102: "0", 103: ""}
     pairs = zip(sum(rows_of(sheet), []), sum(rows_of(result.data), []), strict=True)
     assert [(old, new) for old, new in pairs if old != new] == [("", "7.5"), ("", "0")]
-    assert (result.maximum, len(result.without_submission), result.notes) == (10, 1, [])
+    assert (result.maximum, len(result.without_grade), result.notes) == (10, 1, [])
 
 
 def _with_commas(rows):
@@ -89,7 +91,7 @@ def test_dutch_moodle(grade):
     blind = [Grade(Student(f"u{n}", "Deelnemer", "moodle", str(n)), 82.5) for n in (101, 102)]
     result = export("moodle", as_csv([header, ["Deelnemer101", "", "10,00", "-"]]), blind)
     assert rows_of(result.data) == [header, ["Deelnemer101", "7.5", "10.00", "-"]]
-    assert list(result.matches.unmatched) == ["u102"]
+    assert list(result.matches.doubts) == ["u102"]
 
 
 @pytest.mark.parametrize("lms", ["canvas", "brightspace"])
@@ -110,10 +112,10 @@ def test_two_students_of_one_name():
         result = export(lms, roster(lms, twins), [graded(lms, twins[1], 110)])
         by_number = lms != "brightspace"
         assert grades_in(lms, result.data) == {1: "", 2: "100" if by_number else ""}
-        assert list(result.matches.ambiguous) == ([] if by_number else ["u2"])
+        assert list(result.matches.doubts) == ([] if by_number else ["u2"])
     both = [graded("brightspace", twin, 110) for twin in twins]
     result = export("brightspace", roster("brightspace", twins[:1]), both)
-    assert (list(result.matches.ambiguous), result.filled) == (["u1", "u2"], {})
+    assert (list(result.matches.doubts), result.filled) == (["u1", "u2"], {})
 
 
 @each_lms
@@ -121,7 +123,7 @@ def test_students_from_folders_match_by_login_or_whole_name(lms):
     grades = [Grade(Student(name, name), 110) for name in ("U101", "o'neil, jo", "Al")]
     result = export(lms, roster(lms, PEOPLE), grades)
     assert grades_in(lms, result.data) == {101: "100", 102: "100", 103: ""}
-    assert list(result.matches.unmatched) == ["Al"]
+    assert list(result.matches.doubts) == ["Al"]
 
 
 def test_an_excused_student_and_an_earlier_grade_stay():
@@ -196,7 +198,7 @@ def test_from_download_to_grades_and_feedback(tmp_path, layout):
 
     (page := tmp_path / "page.html").write_bytes(b"<p>Well done")
     [path] = result.feedback_paths[student.id]
-    write_feedback_zip([Delivery(page, path)], tmp_path / "out.zip")
+    write_feedback_zip({path: page}, tmp_path / "out.zip")
     with zipfile.ZipFile(tmp_path / "out.zip") as archive:
         returned = archive.read(path)
     if lms == "canvas":  # the student gets it under the name w.zip
@@ -207,3 +209,12 @@ def test_from_download_to_grades_and_feedback(tmp_path, layout):
     else:
         assert path == list(files)[-1].replace("w.zip", "feedback.html")
     assert returned == b"<p>Well done"
+
+
+def test_a_page_that_is_returned_under_a_notebooks_name_is_a_valid_notebook(tmp_path):
+    (page := tmp_path / "page.html").write_text('<body><p class="why">Zoë</p></body>', "utf-8")
+    write_feedback_zip({"a.ipynb": page}, tmp_path / "out.zip")
+    notebook = nbformat.reads(zipfile.ZipFile(tmp_path / "out.zip").read("a.ipynb").decode(), 4)
+    nbformat.validate(notebook)
+    shown = notebook.cells[0].outputs[0].data["text/html"]
+    assert shown == '<p class="why" style="font-weight:bold">Zoë</p>'

@@ -5,7 +5,7 @@ import html
 import pytest
 
 from autograder.intake import Student
-from autograder.lms import Grade, grade_file
+from autograder.lms.grade_files import Grade, grade_file
 from tests.autograder.downloads import rows_of
 
 
@@ -37,3 +37,8 @@ def test_no_backslash_reaches_moodles_reader_and_the_student_still_sees_it():
     data = filled("Feedback", comment).data
     assert b"\\" not in data
     assert html.unescape(rows_of(data)[1][-1]) == comment
+
+
+def test_a_locked_grade_is_remarked():
+    assert "locked in Moodle" in " ".join(filled("Grade can be changed", earlier="No").notes)
+    assert "locked" not in " ".join(filled("Grade can be changed", earlier="Yes").notes)

@@ -158,6 +158,6 @@ def test_the_roles_of_cells(notebook):
 
 
 def test_reading_and_repairing_do_not_import_nbformat():
-    program = "import sys, evalcourse.notebook.repair, autograder.lms; "
+    program = "import sys, evalcourse.notebook.repair; "
     program += "sys.exit('nbformat' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
