@@ -1,4 +1,4 @@
-"""How well the markers agree on the answers that more than one of them marked."""
+"""Report how well the markers agree on the answers that more than one of them marked."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -12,7 +12,7 @@ from evalharness.text import counted
 
 
 def agreement_report(answers: list[Answer]) -> Iterator[str]:
-    """The lines for one question; none if no answer has two marks."""
+    """Yield the lines for one question, or none if no answer has two marks."""
     shared = [answer for answer in answers if len(answer.record.marks) > 1]
     if not shared:
         return

@@ -1,4 +1,4 @@
-"""The written answers in the gradebook. Every function here runs inside `Book.transact`."""
+"""Read and score the gradebook's written answers. Each function runs inside `Book.transact`."""
 
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -14,7 +14,7 @@ from evalcourse.digests import digest
 
 @dataclass(frozen=True)
 class Mark:
-    """One marker's judgement of one answer."""
+    """A mark is one marker's judgement of one answer."""
 
     scores: list[float]  # by criterion
     comment: str = ""
@@ -26,7 +26,7 @@ class Mark:
 
 @dataclass
 class Record:
-    """What marking remembers of an answer. The field names are the stored format."""
+    """Marking remembers this of an answer. The field names are the stored format."""
 
     basis: str = ""  # digest of the answer and the criteria that `marks` are about
     marks: dict[str, Mark] = field(default_factory=dict)  # by marker
@@ -73,7 +73,7 @@ class Answer:
 
 
 def read_answers(book: Book, questions: list[Question]) -> list[Answer]:
-    """In the order of their ids, which is random."""
+    """Return them in the order of their ids, which is random."""
     answers = []
     for student in book.student_ids():
         notebooks = read_result(book, student).notebooks
@@ -101,7 +101,7 @@ def save_record(book: Book, answer: Answer) -> None:
 
 
 def store_mark(book: Book, answer: Answer, mark: Mark) -> None:
-    """In the columns that Formgrader fills."""
+    """Store the mark in the columns that Formgrader fills."""
     grade, question = answer.grade, answer.question
     grade.manual_score, grade.needs_manual_grade = mark.total, False
     comments = book.db.query(api.Comment).filter_by(notebook_id=grade.notebook_id)

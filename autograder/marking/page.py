@@ -1,4 +1,4 @@
-"""One marker's page. The template gets no student's name or id."""
+"""Write one marker's page. The template gets no student's name or id."""
 
 import base64
 import mimetypes
@@ -18,7 +18,6 @@ from evalcourse.notebook.regions import without_markers
 from evalharness.text import printable
 
 SIGNATURE = b'<meta name="generator" content="autograder mark">'
-_MOST_CHARTS = 8
 
 
 def marking_page(heading: Heading, marker: str, shares: list[list[Answer]], source: Path) -> bytes:
@@ -50,7 +49,7 @@ def _section(answers: list[Answer], source: Path) -> dict[str, object]:
                 "text": printable(re.sub(r"\r\n?", "\n", answer.cell.answer)),
                 "error": printable(answer.cell.error),
                 "pictures": answer.cell.pictures
-                + [f"data:image/png;base64,{chart}" for chart in answer.charts[:_MOST_CHARTS]],
+                + [f"data:image/png;base64,{chart}" for chart in answer.charts],
                 "earlier_score": number(answer.cell.manual) if answer.has_outdated_score else "",
             }
             for answer in answers
@@ -59,7 +58,7 @@ def _section(answers: list[Answer], source: Path) -> dict[str, object]:
 
 
 def _as_html(text: str, question: Question, source: Path) -> Markup:
-    """The instructor's markdown, with its pictures inside."""
+    """Render the instructor's markdown, with its pictures embedded."""
     tokens = MARKDOWN.parse(without_markers(text))
     for image in (child for token in tokens for child in token.children or ()):
         if image.type == "image":

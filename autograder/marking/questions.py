@@ -1,4 +1,4 @@
-"""What a master notebook asks of a written answer, and the criteria of its mark scheme."""
+"""Read what a master notebook asks of a written answer, and its mark scheme."""
 
 import math
 import re
@@ -44,7 +44,7 @@ class Question:
 
     @property
     def columns(self) -> list[str]:
-        """A sheet's headers. They quote the scheme, so a sheet for another scheme is noticed."""
+        """A sheet's headers quote the scheme, so that a sheet for another scheme is noticed."""
         return [
             f"{at}. {criterion.text} [{self.cell}: 0 to {number(criterion.points)}]"
             for at, criterion in enumerate(self.criteria, 1)
@@ -52,7 +52,7 @@ class Question:
 
 
 def questions_in(lesson: Lesson) -> list[Question]:
-    """The answer cells that have points of their own."""
+    """Find the answer cells that have points of their own."""
     cells = lesson.master["cells"]
     return [
         _question(lesson, cell, _asked_in(cells[:at]))
@@ -84,7 +84,7 @@ def _question(lesson: Lesson, cell: Cell, asked: list[Cell]) -> Question:
 
 
 def _asked_in(above: list[Cell]) -> list[Cell]:
-    """The text since the last heading, or since the answer or test before this one."""
+    """Return the text since the last heading, or since the answer or test before this one."""
     asked: list[Cell] = []
     for cell in reversed(above):
         if asked and (is_solution(cell) or cell["metadata"].get("nbgrader", {}).get("grade")):
@@ -97,7 +97,7 @@ def _asked_in(above: list[Cell]) -> list[Cell]:
 
 
 def _split(source: str, is_code: bool) -> tuple[str, str]:
-    """The model answer and the mark scheme."""
+    """Split a cell into the model answer and the mark scheme."""
     if region := _REGION.search(source):
         scheme = re.sub(r"(?m)^ *#+ ?", "", region[1]) if is_code else region[1]
         return _REGION.sub("", source), scheme
@@ -108,7 +108,7 @@ def _split(source: str, is_code: bool) -> tuple[str, str]:
 
 
 def _criteria_in(scheme: str) -> list[Criterion]:
-    """The rows of the first table that has a column of points."""
+    """Read the rows of the first table that has a column of points."""
     for table in SyntaxTreeNode(MARKDOWN.parse(without_markers(scheme))).walk():
         if table.type != "table":
             continue

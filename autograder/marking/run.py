@@ -1,14 +1,13 @@
-"""`autograder mark`: pages out, and sheets in."""
+"""`autograder mark` writes the markers' pages, and imports their sheets."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from autograder.course import Course
-from autograder.gradebook.registration import open_book
-from autograder.gradebook.settings import Say, load_config, only_run
+from autograder.gradebook.settings import Say
 from autograder.gradebook.storage import Book
-from autograder.grading.publishing import publish
+from autograder.grading.publishing import graded_book, nothing_graded, publish
 from autograder.marking.agreement import agreement_report
 from autograder.marking.answers import Answer, read_answers, save_record
 from autograder.marking.merging import Outcome, merge
@@ -16,13 +15,12 @@ from autograder.marking.page import SIGNATURE, marking_page
 from autograder.marking.questions import Question, questions_in
 from autograder.marking.sheets import read_sheet
 from autograder.marking.team import Team
-from autograder.masters.lessons import read_lessons
 from autograder.reports.folder import ResultsFolder
 from evalcourse.errors import CourseError
 from evalharness.text import counted, printable
 from evalharness.textfiles import write_atomically
 
-_SETTLING = (
+_HOW_TO_SETTLE = (
     "To settle a conflict, import only the sheet that should count, with --overwrite, "
     "or set the score in Formgrader."
 )
@@ -35,7 +33,7 @@ def write_pages(course: Course, out: Path, team: Team, say: Say) -> None:
     for path in paths.values():
         if path.exists() and not _is_page(path):
             raise CourseError(f"{path} exists and is no marking page. Choose another --out.")
-    with _opened(course, say) as (book, questions):
+    with _book_with_questions(course, say) as (book, questions):
         heading = ResultsFolder(course, book.lessons).heading
 
         def share_out() -> tuple[dict[str, tuple[int, bytes]], int]:
@@ -53,7 +51,7 @@ def write_pages(course: Course, out: Path, team: Team, say: Say) -> None:
             return pages, moved
 
         pages, moved = book.transact(share_out)
-    for line in _about(questions, book):
+    for line in _describe(questions, book):
         say(line)
     if not pages:
         say("No answer waits for a mark, so no page was written.")
@@ -77,64 +75,63 @@ def write_pages(course: Course, out: Path, team: Team, say: Say) -> None:
 
 
 def import_sheets(course: Course, files: Sequence[Path], say: Say, *, overwrite: bool) -> bool:
-    """Returns whether every mark was taken in."""
-    with _opened(course, say) as (book, questions):
-
-        def take_in() -> tuple[Outcome, list[str], list[str]]:
-            answers = read_answers(book, questions)
-            sheets = [read_sheet(path, {each.id: each for each in answers}) for path in files]
-            outcome = merge(
-                book, [e for sheet in sheets for e in sheet.entries], overwrite=overwrite
-            )
-            pairs = zip(files, sheets, strict=True)
-            report = [f"{path} has no marks." for path, s in pairs if not (s.entries or s.refusals)]
-            for group in _by_question(answers, questions):
-                report += agreement_report(group)
-            if waiting := sum(answer.grade.needs_manual_grade for answer in answers):
-                report.append(f"Still to mark: {counted(waiting, 'answer')}.")
-            return outcome, [line for sheet in sheets for line in sheet.refusals], report
-
-        outcome, refusals, report = book.transact(take_in)
+    """Return whether every mark was taken in."""
+    with _book_with_questions(course, say) as (book, questions):
+        outcome, report = book.transact(_take_in, book, questions, files, overwrite)
         _, moves = publish(book, ResultsFolder(course, book.lessons))
     say(f"Imported {counted(outcome.stored, 'mark')}; {outcome.unchanged} unchanged.")
     for title, lines in (
         ("Replaced:", outcome.replaced),
-        (f"Refused {counted(len(refusals), 'row')}:", refusals),
+        (f"Refused {counted(len(outcome.refusals), 'row')}:", outcome.refusals),
         (f"{counted(len(outcome.conflicts), 'conflict')}, not imported:", outcome.conflicts),
     ):
         if lines:
             say(printable("\n  ".join([title, *lines])))
-    for line in [*[_SETTLING] * bool(outcome.conflicts), *moves, *report]:
+    if outcome.conflicts:
+        say(_HOW_TO_SETTLE)
+    for line in [*moves, *report]:
         say(printable(line))
-    return not (refusals or outcome.conflicts)
+    return not (outcome.refusals or outcome.conflicts)
+
+
+def _take_in(
+    book: Book, questions: list[Question], files: Sequence[Path], overwrite: bool
+) -> tuple[Outcome, list[str]]:
+    answers, outcome = read_answers(book, questions), Outcome()
+    entries, report = [], []
+    for path in files:
+        accepted, refused = read_sheet(path, {answer.id: answer for answer in answers})
+        entries += accepted
+        outcome.refusals += refused
+        if not (accepted or refused):
+            report.append(f"{path} has no marks.")
+    merge(book, entries, outcome, overwrite=overwrite)
+    for group in _by_question(answers, questions):
+        report += agreement_report(group)
+    if waiting := sum(answer.grade.needs_manual_grade for answer in answers):
+        report.append(f"Still to mark: {counted(waiting, 'answer')}.")
+    return outcome, report
 
 
 @contextmanager
-def _opened(course: Course, say: Say) -> Iterator[tuple[Book, list[Question]]]:
-    nothing = CourseError(
-        f"Nobody is graded for {course.assignment}. Run `autograder grade` first."
-    )
-    with only_run(course, say):
-        config, lessons = load_config(course), read_lessons(course)
-        questions = [question for lesson in lessons.values() for question in questions_in(lesson)]
+def _book_with_questions(course: Course, say: Say) -> Iterator[tuple[Book, list[Question]]]:
+    with graded_book(course, say) as book:
+        questions = [each for lesson in book.lessons.values() for each in questions_in(lesson)]
         if not questions:
             raise CourseError(
                 f"{course.assignment} has no manually graded answer cell, so there is nothing to "
                 "mark here. Task cells are marked in Formgrader."
             )
-        if "db_url" not in config.CourseDirectory and not (course.root / "gradebook.db").exists():
-            raise nothing
-        with open_book(course, config, lessons, say) as book:
-            if not book.transact(lambda: bool(book.assignment().submissions)):
-                raise nothing
-            yield book, questions
+        if not book.transact(lambda: bool(book.assignment().submissions)):
+            raise nothing_graded(course)
+        yield book, questions
 
 
 def _by_question(answers: list[Answer], questions: list[Question]) -> list[list[Answer]]:
     return [[each for each in answers if each.question is question] for question in questions]
 
 
-def _about(questions: list[Question], book: Book) -> Iterator[str]:
+def _describe(questions: list[Question], book: Book) -> Iterator[str]:
     for question in questions:
         count = len(question.criteria)
         criteria = f"{count} criteria" if count > 1 else "one criterion"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.lms.values import comparable, read_number
@@ -22,26 +22,22 @@ _FORMULA_GUARD = re.compile(r"(^|[,;\t\n])'(?=[\s\"]*[=+\-@])")
 
 @dataclass(frozen=True)
 class Entry:
+    """One row of a sheet holds one marker's mark for one answer."""
+
     answer: Answer
     marker: str
     mark: Mark
     place: str
 
 
-@dataclass
-class Sheet:
-    entries: list[Entry] = field(default_factory=list)
-    refusals: list[str] = field(default_factory=list)
-
-
 class _Refused(Exception):
-    """Why one row is left out."""
+    """The message says why one row is left out."""
 
 
-def read_sheet(path: Path, answers: Mapping[str, Answer]) -> Sheet:
-    """`answers` are by id. A bad row is refused; a file that is no sheet raises CourseError."""
+def read_sheet(path: Path, answers: Mapping[str, Answer]) -> tuple[list[Entry], list[str]]:
+    """Return the good rows, and why the others are refused. `answers` are by id."""
     (_, header), *rows = _read_rows(path)
-    titles, sheet = [comparable(text) for text in header], Sheet()
+    titles, entries, refusals = [comparable(text) for text in header], [], []
     if twice := [text for text, t in zip(header, titles, strict=True) if t and titles.count(t) > 1]:
         raise CourseError(f"{path} has two columns {quoted(twice[0])}. Nothing was imported.")
     score_titles = {comparable(text) for text in header if _CRITERION.fullmatch(text)}
@@ -49,8 +45,8 @@ def read_sheet(path: Path, answers: Mapping[str, Answer]) -> Sheet:
         row = dict.fromkeys(titles, "") | dict(zip(titles, map(str.strip, cells), strict=False))
         place = f"{printable(str(path))}, row {line}"
         is_answer = row["version"] or any(_ANSWER_ID.fullmatch(cell.strip()) for cell in cells)
-        is_nameless = row["marker"] and any(row[title] for title in score_titles)
-        if row["id"].casefold() == "id" or not (is_answer or is_nameless):
+        lost_its_id = row["marker"] and any(row[title] for title in score_titles)
+        if row["id"].casefold() == "id" or not (is_answer or lost_its_id):
             continue  # a repeated header, a total or a remark
         try:
             if any(map(str.strip, cells[len(header) :])):
@@ -59,19 +55,19 @@ def read_sheet(path: Path, answers: Mapping[str, Answer]) -> Sheet:
                     "that holds a separator, between quotation marks."
                 )
             if entry := _read_row(row, score_titles, answers, place):
-                sheet.entries.append(entry)
+                entries.append(entry)
         except _Refused as refusal:
-            sheet.refusals.append(f"{place}: {refusal}")
-    return sheet
+            refusals.append(f"{place}: {refusal}")
+    return entries, refusals
 
 
 def _read_rows(path: Path) -> list[tuple[int, list[str]]]:
-    def has_ids(cells: list[str]) -> int:
+    def required_columns(cells: list[str]) -> int:
         return sum(title in map(comparable, cells) for title in _REQUIRED)
 
     try:
         text = decode_table(path.read_bytes())[0]
-        table = None if text.startswith("<!doctype") else find_table(text, has_ids)
+        table = None if text.startswith("<!doctype") else find_table(text, required_columns)
         rows = list(table.rows()) if table else []
     except (OSError, ValueError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
@@ -88,7 +84,7 @@ def _read_rows(path: Path) -> list[tuple[int, list[str]]]:
 def _read_row(
     row: dict[str, str], score_titles: set[str], answers: Mapping[str, Answer], place: str
 ) -> Entry | None:
-    """None if it is not filled in."""
+    """Return None if the row is not filled in."""
     answer = answers.get(row["id"].capitalize())
     own = {comparable(column) for column in answer.question.columns} if answer else set()
     filled = {title for title in score_titles | own if row.get(title)}

@@ -1,4 +1,4 @@
-"""Who marks which answer."""
+"""Decide who marks which answer."""
 
 import re
 from collections import Counter
@@ -21,7 +21,7 @@ class Team:
 
     @classmethod
     def read(cls, options: Sequence[str], overlap: int) -> Self:
-        """From `--markers`: how many there are, or their names."""
+        """Read `--markers`, which gives how many there are, or their names."""
         names = [name.strip() for text in options or ["1"] for name in text.split(",")]
         names = list(filter(None, names))
         is_count = len(names) == 1 and re.fullmatch(r"-?\d+", names[0])
@@ -49,7 +49,7 @@ class Team:
         return digest(sorted(self.markers), self.overlap)
 
     def share_out(self, answers: list[Answer]) -> None:
-        """Of one question. An answer stays with its marker for as long as the team is the same."""
+        """Deal out one question's answers. Each stays with its marker while the team does."""
         dealt = [answer.record.markers for answer in answers if answer.record.team == self.key]
         shared = sum(len(markers) > 1 for markers in dealt)
         load = Counter(marker for markers in dealt for marker in markers)
