@@ -1,5 +1,7 @@
 import math
+import sys
 
+import numpy as np
 import pytest
 
 from evalharness import HarnessError, compare, run
@@ -72,3 +74,15 @@ def test_a_higher_total_can_hide_a_regression(run_on_server, server, suite, cli,
 
 def test_a_rate_at_the_floor_passes(cli):
     assert cli("run", "--fail-under", 0.8).code == 0
+
+
+@pytest.mark.parametrize("size", [20, 333])
+def test_the_interval_is_scipys_although_students_do_not_have_it(monkeypatch, size):
+    from scipy.stats import bootstrap
+
+    before, after = np.random.default_rng(size).uniform(0, 1, (2, size))
+    options = {"method": "percentile", "batch": 2_000_000 // size, "rng": np.random.default_rng(0)}
+    expected = bootstrap((np.sort(after - before),), np.mean, **options).confidence_interval
+    monkeypatch.setitem(sys.modules, "scipy.stats", None)
+    found = compare(report_of(before.tolist()), report_of(after.tolist()))["interval"]
+    assert found == pytest.approx(list(expected), abs=1e-12)
