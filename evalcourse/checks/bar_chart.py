@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.patches import FancyBboxPatch, Patch, Rectangle
 from matplotlib.table import Table
+from matplotlib.text import Text
 
 from evalcourse.checks.chart import OFF_SCALE, Bar, Chart
 from evalcourse.checks.paint import Paint, Point
@@ -56,11 +57,12 @@ def _titles(paint: Paint, panels: list[Axes]) -> Iterator[str]:
     for part in (figure, *figure.subfigs):
         for text in part.texts:
             (_, y), is_seen = paint.locate(text, _TITLE_SLACK)
-            if is_seen and (text is part._suptitle or y > part.bbox.y0 + 0.75 * part.bbox.height):
+            is_high = y > part.bbox.y0 + 0.75 * part.bbox.height
+            if is_seen and (is_high or text.get_text() == part.get_suptitle()):
                 yield text.get_text()
-    axes: Any
     for axes in panels:
-        titles = [axes._left_title, axes.title, axes._right_title]
+        others = {*axes.texts}
+        titles = [t for t in axes.get_children() if isinstance(t, Text) and t not in others]
         for text in (*titles, *(t for t in axes.texts if t.get_transform() is axes.transAxes)):
             if text.get_text():
                 (_, y), is_seen = paint.locate(text, _TITLE_SLACK)
@@ -116,7 +118,8 @@ def _bars(paint: Paint, axes: Axes, placed: list[Placed], legends: list[Legend])
     column = [a for a in paint.figure.axes if a.get_visible() and _in_line(a, axes)]
     for other in (axes, *axes.child_axes, *(a for a in column if a is not axes)):
         is_own = other is axes or other in sharing
-        for text, point in _tick_labels(paint, other) if along == 0 else ():
+        frame = other if isinstance(other, Axes) else axes  # a secondary axis has no box yet
+        for text, point in _tick_labels(paint, other, frame) if along == 0 else ():
             for bar in bars_at(point):
                 if is_own and text not in bar["name"].split(" ; "):
                     bar["name"] = f"{bar['name']} ; {text}" if bar["name"] else text
@@ -188,20 +191,19 @@ def _in_line(one: Axes, other: Axes) -> bool:
     return bool(one.bbox.x0 < (other.bbox.x0 + other.bbox.x1) / 2 < one.bbox.x1)
 
 
-def _tick_labels(paint: Paint, axes: Any) -> Iterator[tuple[str, Point]]:
+def _tick_labels(paint: Paint, axes: Any, frame: Axes) -> Iterator[tuple[str, Point]]:
     if not (axes.axison and axes.xaxis.get_visible()):
         return
-    if hasattr(axes, "_set_lims"):  # a secondary axis takes its limits only when it is drawn
-        axes._set_lims()
-    frame = getattr(axes, "_parent", axes)
+    if axes is not frame:
+        axes.apply_aspect()  # only then does a secondary axis take its limits
     first, last = sorted(axes.get_xlim())
     axis = axes.xaxis
-    for kind in ("major", "minor"):
-        places = getattr(axis, f"get_{kind}ticklocs")()
-        texts = getattr(axis, kind).formatter.format_ticks(places)
-        for n, (place, text) in enumerate(zip(places, texts, strict=True)):
+    for places, formatter, made in (
+        (axis.get_majorticklocs(), axis.get_major_formatter(), axis.majorTicks),
+        (axis.get_minorticklocs(), axis.get_minor_formatter(), axis.minorTicks),
+    ):
+        for n, (place, text) in enumerate(zip(places, formatter.format_ticks(places), strict=True)):
             # Ticks are slow to make, and one that is not made yet will look like the first.
-            made = getattr(axis, f"{kind}Ticks")
             tick = made[n if n < len(made) else 0]
             x = frame.bbox.x0 + frame.bbox.width * axes.transLimits.transform((place, 0))[0]
             point = (x, frame.bbox.y0 - 5)

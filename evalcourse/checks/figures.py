@@ -2,30 +2,36 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, Any
+from contextlib import contextmanager
+from typing import Any
 
-from evalcourse.checks.chart import OFF_SCALE, Chart
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-__all__ = ["OFF_SCALE", "Chart", "FigureWatch", "watching_figures"]
+from evalcourse.checks.arrays import is_a
+from evalcourse.checks.chart import Chart
+from evalcourse.checks.quiet import replacing
 
 
 class FigureWatch:
-    def __init__(self, describes: bool) -> None:
-        self.figures: list[Figure] = []
-        self._describes = describes
-        self._shown: dict[Figure, Chart] = {}
-        self._cleared: dict[Figure, Chart] = {}
+    """The figures that were made with pyplot or handed to `note`."""
+
+    def __init__(self, for_check: bool) -> None:
+        self.figures: list[Any] = []
+        self._for_check = for_check
+        self._shown: dict[Any, Chart] = {}
+        self._cleared: dict[Any, Chart] = {}
         self._shown_as: list[str | int] = []
 
+    def note(self, *values: Any) -> None:
+        """Watch those of the values that are figures."""
+        for value in values:
+            if is_a(value, "matplotlib.figure", "Figure") and value not in self.figures:
+                self.figures.append(value)
+                if self._for_check:
+                    self._prepare_for_check(value)
+
     def charts(self) -> list[Chart]:
-        """The new figures that hold anything. What is added to a shown figure, nobody sees."""
+        """Describe the figures that hold anything. What is added to a shown one, nobody sees."""
         charts = (
-            self._shown.get(figure)
-            or (_describe(figure) if figure.axes else self._cleared.get(figure))
+            self._shown.get(figure) or _describe(figure) or self._cleared.get(figure)
             for figure in self.figures
         )
         return [chart for chart in charts if chart]
@@ -40,64 +46,68 @@ class FigureWatch:
             plt.figure()
         self.figures.clear()
 
-    def _show(self) -> None:
-        """What `plt.show()` does in a notebook, without the drawing."""
-        import matplotlib.pyplot as plt
-
-        for number in plt.get_fignums():
-            figure = plt.figure(number)
-            self._shown_as.append(str(figure.get_label()) or number)
-            if self._describes and figure.axes and figure in self.figures:
+    def show(self) -> None:
+        """Do what `plt.show()` does in a notebook, without the drawing."""
+        for figure, name in _close_all().items():
+            self._shown_as.append(name)
+            if self._for_check and figure in self.figures:
                 self._shown[figure] = _describe(figure)
-        plt.close("all")
+
+    def _prepare_for_check(self, figure: Any) -> None:
+        def describe_and_clear(*args: Any, **options: Any) -> None:
+            self._cleared[figure] = _describe(figure) or self._cleared.get(figure, {})
+            type(figure).clear(figure, *args, **options)
+
+        figure.clear = describe_and_clear
+        # The layout takes longer than all the rest, so it waits for a drawing that never comes.
+        figure.tight_layout = lambda **options: figure.set_layout_engine("tight")
 
 
 @contextmanager
-def watching_figures(*, unseen: bool = False) -> Iterator[FigureWatch]:
-    """Sets the open figures aside meanwhile, and leaves no new one behind.
-
-    `unseen` figures are only described. For them `tight_layout` does nothing, since it takes
-    longer than all the rest.
-    """
-    watch = FigureWatch(describes=unseen)
+def watching_figures(*, for_check: bool = False) -> Iterator[FigureWatch]:
+    """Set the open figures aside for the length of the block, and leave no new one behind."""
+    watch = FigureWatch(for_check)
     if "matplotlib.pyplot" not in sys.modules:  # a lesson that draws imports it in its set-up
         yield watch
         return
 
     import matplotlib.pyplot as plt
-    from matplotlib._pylab_helpers import Gcf
-    from matplotlib.figure import Figure
-    from matplotlib.layout_engine import TightLayoutEngine
 
-    make_figure, clear_figure = Figure.__init__, Figure.clear
+    new_manager: Any = plt.new_figure_manager
 
-    def make_and_note(figure: Figure, *args: Any, **options: Any) -> None:
-        make_figure(figure, *args, **options)
-        watch.figures.append(figure)
+    # The setting `figure.hooks` will not do, since `plt.style.use("default")` resets it.
+    def new_watched_manager(*args: Any, **options: Any) -> Any:
+        manager = new_manager(*args, **options)
+        watch.note(manager.canvas.figure)
+        return manager
 
-    def note_and_clear(figure: Figure, *args: Any, **options: Any) -> None:
-        if unseen and figure in watch.figures and figure.axes:
-            watch._cleared[figure] = _describe(figure)
-        clear_figure(figure, *args, **options)
-
-    with ExitStack() as stack:
-        for owner, name, replacement in (
-            (Gcf, "figs", type(Gcf.figs)()),
-            (Figure, "__init__", make_and_note),
-            (Figure, "clear", note_and_clear),
+    set_aside = _close_all()
+    try:
+        with (
+            replacing(plt, "new_figure_manager", new_watched_manager),
             # pyplot sets attributes on `show` when it picks a backend; a method refuses that.
-            (plt, "show", lambda *args, **options: watch._show()),
+            replacing(plt, "show", lambda *args, **options: watch.show()),
         ):
-            stack.callback(setattr, owner, name, getattr(owner, name))
-            setattr(owner, name, replacement)
-        if unseen:
-            stack.callback(setattr, TightLayoutEngine, "execute", TightLayoutEngine.execute)
-            setattr(TightLayoutEngine, "execute", lambda engine, figure: None)  # noqa: B010
-        stack.callback(plt.close, "all")
-        yield watch
+            yield watch
+    finally:
+        plt.close("all")
+        for figure in set_aside:
+            plt.figure(figure)
 
 
-def _describe(figure: "Figure") -> Chart:
+def _close_all() -> dict[Any, str | int]:
+    """Close pyplot's figures. Return each with its label or number, the current one last."""
+    import matplotlib.pyplot as plt
+
+    closed: dict[Any, str | int] = {}
+    for _ in plt.get_fignums():
+        figure = plt.gcf()
+        closed = {figure: str(figure.get_label()) or figure.number, **closed}
+        plt.close(figure)
+    return closed
+
+
+def _describe(figure: Any) -> Chart:
     from evalcourse.checks.bar_chart import describe  # it loads Matplotlib
 
-    return describe(figure)
+    return describe(figure) if figure.axes else {}

@@ -6,15 +6,17 @@ An Observation holds only plain data, so the function may as well live in anothe
 import builtins
 import linecache
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
-from evalcourse.checks.figures import Chart, FigureWatch, watching_figures
+from evalcourse.checks.chart import Chart
+from evalcourse.checks.figures import FigureWatch, watching_figures
 from evalcourse.checks.limits import OutOfTime, run_limited
 from evalcourse.checks.overrides import Steps, swapped
 from evalcourse.checks.plain import as_arguments, plain
-from evalcourse.checks.quiet import quietly
+from evalcourse.checks.quiet import current_shell, quietly
 from evalcourse.checks.state import containers, find_leak
 
 
@@ -76,15 +78,31 @@ class LocalLearner:
         if not callable(self.namespace.get(call.function)):
             return Observation(defined=False)
         with (
-            quietly() as printed,
-            watching_figures(unseen=True) as watch,
+            watching_figures(for_check=True) as watch,
+            quietly(watch.note) as printed,
             swapped(call.steps, self.namespace),
+            self._noting_displays(watch),
         ):
             try:
                 seen = run_limited(lambda: self._observe(call, watch), call.seconds)
             except OutOfTime:
                 seen = Observation(timed_out=True)
         return replace(seen, printed=printed.tail)
+
+    @contextmanager
+    def _noting_displays(self, watch: FigureWatch) -> Iterator[None]:
+        """Outside IPython, `display` tells nobody what it is given."""
+        display = self.namespace.get("display")
+        if current_shell() or not callable(display):
+            yield
+            return
+
+        def note_and_display(*values: Any, **options: Any) -> Any:
+            watch.note(*values)
+            return display(*values, **options)
+
+        with swapped({"display": note_and_display}, self.namespace):
+            yield
 
     def _observe(self, call: Call, watch: FigureWatch) -> Observation:
         function = self.namespace[call.function]
@@ -103,6 +121,7 @@ class LocalLearner:
             else:
                 earlier = function(*as_arguments(call.after))
                 result, leak = find_leak(earlier, lambda: function(*as_arguments(args), **kwargs))
+            watch.note(*result if type(result) is tuple else [result])
             value = plain(result)
             given += containers(args)  # it may have put its result into them
             returned = {id(container) for container in containers(result)}

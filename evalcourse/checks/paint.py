@@ -74,10 +74,13 @@ class Paint:
 
         A notebook widens the picture for a text just outside it, by `slack` of its size.
         """
-        private: Any = text
         if isinstance(text, Annotation):
-            if not private._check_xy(self.renderer):  # it points outside the axes
-                return private._get_position_xy(self.renderer), False
+            target: Any = self._target(text)
+            is_clipped = text.get_annotation_clip()
+            if is_clipped is None:
+                is_clipped = text.xycoords == "data"
+            if is_clipped and text.axes and not text.axes.contains_point(target):
+                return target, False
             text.update_positions(self.renderer)
         x, y = text.get_transform().transform(text.get_unitless_position())
         step = float(text.get_fontsize()) * self.figure.dpi / 72 / 2  # from its edge into it
@@ -90,8 +93,16 @@ class Paint:
         is_inside = -slack <= across <= 1 + slack and -2 * slack <= up <= 1 + slack
         is_seen = is_inside and (not clip or clip.contains(x, y)) and self.is_legible(text, (x, y))
         if isinstance(text, Annotation) and text.arrow_patch:
-            x, y = private._get_position_xy(self.renderer)
+            x, y = target
         return (x, y), bool(is_seen)
+
+    def _target(self, note: Annotation) -> Point:
+        """Return the point that is annotated, which is where a text without an offset stands."""
+        probe = Annotation("", note.xy, (0, 0), note.xycoords, "offset pixels", figure=note.figure)
+        probe.axes = note.axes
+        probe.update_positions(self.renderer)
+        x, y = probe.get_transform().transform((0, 0))
+        return x, y
 
 
 def _blend(colours: list[Any]) -> list[float]:

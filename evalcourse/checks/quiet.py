@@ -3,16 +3,15 @@
 import builtins
 import io
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
-from functools import cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any, NoReturn, TextIO
 
 KEPT_CHARACTERS = 600
 
 
 class Printed(io.TextIOBase):
-    """Holds the end of what was printed."""
+    """A stream that keeps the end of what was printed."""
 
     def __init__(self) -> None:
         self.tail = ""
@@ -26,44 +25,53 @@ class Printed(io.TextIOBase):
         return len(text)
 
 
-def _no_input(prompt: object = "") -> NoReturn:
-    raise EOFError("input() cannot be answered during a check")
-
-
-@cache
-def _idle_publisher() -> Any:
-    """Made once, since making one takes longer than most calls of a learner's function."""
-    from IPython.core.displaypub import CapturingDisplayPublisher
-
-    return CapturingDisplayPublisher()
+def current_shell() -> Any:
+    """Return the running IPython shell or None, without the slow import of IPython."""
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
 @contextmanager
-def without_displays() -> Iterator[None]:
-    """What is displayed meanwhile is dropped, without drawing a picture of it first."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    with ExitStack() as stack:
-        if shell is not None:
-            publisher = _idle_publisher()
-            stack.callback(publisher.outputs.clear)
-            for owner, name, replacement in (
-                (shell, "display_pub", publisher),
-                (sys, "displayhook", lambda value: None),
-                (shell.display_formatter, "format", lambda *values, **options: ({}, {})),
-            ):
-                stack.callback(setattr, owner, name, getattr(owner, name))
-                setattr(owner, name, replacement)
+def replacing(owner: object, name: str, replacement: object) -> Iterator[None]:
+    """Replace an attribute for the length of the block."""
+    original = getattr(owner, name)
+    setattr(owner, name, replacement)
+    try:
+        yield
+    finally:
+        setattr(owner, name, original)
+
+
+@contextmanager
+def without_displays(receive: Callable[[Any], None]) -> Iterator[None]:
+    """Hand what the block displays to `receive`, so that no picture of it is drawn or shown."""
+    if (shell := current_shell()) is None:
+        yield
+        return
+    from IPython.utils.capture import capture_output
+
+    formatter = shell.display_formatter.ipython_display_formatter
+    with (
+        capture_output(stdout=False, stderr=False),
+        replacing(formatter, "type_printers", {object: receive}),
+    ):
         yield
 
 
 @contextmanager
-def quietly() -> Iterator[Printed]:
+def quietly(on_display: Callable[[Any], None] = lambda value: None) -> Iterator[Printed]:
+    """Run the block without output or prompts, and give the end of what it printed."""
     printed = Printed()
-    with ExitStack() as stack:
-        stack.callback(setattr, printed, "forward_to", sys.stderr)
-        stack.callback(setattr, builtins, "input", builtins.input)
-        builtins.input = _no_input
-        stack.enter_context(without_displays())
-        stack.enter_context(redirect_stdout(printed))
-        stack.enter_context(redirect_stderr(printed))
-        yield printed
+    try:
+        with (
+            replacing(builtins, "input", _refuse_input),
+            without_displays(on_display),
+            redirect_stdout(printed),
+            redirect_stderr(printed),
+        ):
+            yield printed
+    finally:
+        printed.forward_to = sys.stderr
+
+
+def _refuse_input(prompt: object = "") -> NoReturn:
+    raise EOFError("input() cannot be answered during a check")

@@ -1,8 +1,8 @@
 """A notice that is rewritten in place, for work that takes a while."""
 
-import sys
 from typing import Any
 
+from evalcourse.checks.quiet import current_shell
 from evalcourse.display.notices import notice, notice_html
 
 
@@ -13,7 +13,7 @@ class ChangingNotice:
         self._handle: Any = None
 
     def update(self, text: str, symbol: str = "◷") -> None:
-        if "IPython" not in sys.modules or sys.modules["IPython"].get_ipython() is None:
+        if current_shell() is None:
             return
         from IPython.display import display
 

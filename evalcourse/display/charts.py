@@ -29,7 +29,7 @@ def showing_charts() -> Iterator[None]:
     from IPython.display import Image, display
 
     with watching_figures() as watch:
-        with without_displays():
+        with without_displays(watch.note):
             yield
         for figure in watch.figures:
             if figure.axes:

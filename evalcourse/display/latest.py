@@ -1,12 +1,12 @@
 """Checks a function as its cell now stands. After a failed run, a kernel still has the old one."""
 
 import re
-import sys
 from collections import defaultdict
 from typing import Any
 
 from evalcourse.checks.model import Exercise, RuleResult, Status
 from evalcourse.checks.observe import LocalLearner
+from evalcourse.checks.quiet import current_shell
 from evalcourse.checks.runner import run_visible
 from evalcourse.notebook.code import names_in
 from evalcourse.notebook.problems import syntax_problem
@@ -18,8 +18,7 @@ _outdated: dict[str, str] = {}  # why, as the end of "The cell ..."
 
 
 def watch_cells() -> None:
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if shell is not None:
+    if shell := current_shell():
         shell.events.register("post_run_cell", lambda result: _note_run(result, shell.user_ns))
 
 

@@ -1,20 +1,17 @@
 """Output for a notebook that also reads well in a terminal."""
 
-import sys
-
+from evalcourse.checks.quiet import current_shell
 from evalcourse.console import say
 from evalcourse.display.html import render
 
 
 def show(text: str, html: str) -> None:
-    if "IPython" in sys.modules:
-        from IPython.core.getipython import get_ipython
+    if current_shell():
         from IPython.display import display
 
-        if get_ipython() is not None:
-            display({"text/plain": text, "text/html": html}, raw=True)
-            return
-    say(text)
+        display({"text/plain": text, "text/html": html}, raw=True)
+    else:
+        say(text)
 
 
 def notice_html(text: str, symbol: str = "○") -> str:

@@ -125,6 +125,18 @@ RIGHT = {
         "names": "",
     },
     "dark style": {"axes": "plt.style.use('dark_background'); fig, ax = plt.subplots()"},
+    "default style, closed unseen": {
+        "axes": "plt.style.use('default'); fig, ax = plt.subplots()",
+        "more": "plt.close(fig)",
+    },
+    "cleared twice": {"more": "fig.clf(); fig.clear()"},
+    "without pyplot": {"axes": "fig = plt.Figure(); ax = fig.subplots()", "more": "display(fig)"},
+    "title at the right": {"title": "ax.set_title(selected, loc='right')"},
+    "secondary axis": {"counts": "ax.secondary_xaxis('top').set_xticks(x, labels)"},
+    "arrows at names": {
+        "bars": "ax.bar(names, acc)",
+        "counts": each("ax.annotate(label, (name, a), (i + 0.6, 1.1), arrowprops={})"),
+    },
     "subfigure": {"axes": "fig = plt.figure().subfigures(1, 2)[1]; ax = fig.subplots()"},
 }
 WRONG = {

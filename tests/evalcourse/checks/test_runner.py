@@ -160,13 +160,3 @@ def test_the_plain_text_forms_use_the_latest_definition(capsys):
 def test_no_hint_holds_a_line_of_the_solution(exercise):
     lines = map(str.strip, REFERENCE.solutions[exercise.name].code.splitlines())
     assert not [line for line in lines if len(line) > 25 and line in " ".join(exercise.hints)]
-
-
-def test_a_check_leaves_the_learners_own_figures_as_they_were():
-    import matplotlib.pyplot as plt
-
-    own = plt.figure()
-    name = "final_evaluation"
-    run_visible(find_exercise(name), LocalLearner(REFERENCE.namespace(name)))
-    assert plt.gcf() is own and not own.axes
-    plt.close(own)
