@@ -34,6 +34,10 @@ def as_notes(notes: Iterable[Note | str]) -> list[Note]:
     return [Note("text", {"text": note}) if isinstance(note, str) else note for note in notes]
 
 
+def sentences(notes: Iterable[Note]) -> str:
+    return " ".join(map(str, notes))
+
+
 @cache
 def _wordings() -> dict[str, str]:
     return tomllib.loads(WORDING.read_text(encoding="utf-8"))

@@ -7,12 +7,13 @@ from typing import Any
 import sqlalchemy as sql
 from nbgrader import api
 
-from autograder.gradebook.autograded import read_autograded
+from autograder.gradebook.autograded import answer_digests, read_autograded
 from autograder.gradebook.storage import Book
 from autograder.intake import Student
 from autograder.results import CellResult, NotebookResult, StudentResult
 from autograder.results.state import NotebookState, StudentState
-from evalcourse.digests import digest
+from evalcourse.digests import bytes_digest, digest
+from evalcourse.notes import Note
 
 
 def enrol(book: Book, student: Student) -> None:
@@ -32,7 +33,7 @@ def _first_and_last(name: str) -> tuple[str, str]:
 
 def set_roster_name(book: Book, student: str, name: str) -> None:
     """It also replaces Canvas's squeezed name in Formgrader and in the next assignments."""
-    state, row = book.state_or_new(student), book.db.get(api.Student, student)
+    state, row = book.state(student), book.db.get(api.Student, student)
     ours = map(_first_and_last, (state.student.name, state.roster_name))
     if state.student.lms == "canvas" and (row.first_name, row.last_name) in ours:
         row.first_name, row.last_name = _first_and_last(name or state.student.name)
@@ -48,7 +49,7 @@ def given_name(book: Book, student: Student) -> str:
     return (listed if student.lms == "canvas" else "") or from_download or listed or student.id
 
 
-def store(book: Book, result: StudentResult, answers_before: dict[str, dict[str, str]]) -> None:
+def store(book: Book, result: StudentResult, earlier: StudentState) -> None:
     """Manual scores and comments stay. One whose answer changed is flagged for a new look."""
     submission = book.submission(result.id)
     if submission is None:
@@ -57,30 +58,22 @@ def store(book: Book, result: StudentResult, answers_before: dict[str, dict[str,
         submission = _new_submission(book, result.id)
     grades, comments = (_rows(book, table, submission) for table in (api.Grade, api.Comment))
     for name, notebook in result.notebooks.items():
-        now, before = result.state.notebooks[name].answers, answers_before[name]
-        changed = {cell for cell in now.keys() | before.keys() if now.get(cell) != before.get(cell)}
-        lesson = book.lessons[name]
-        # A test cell or a task is about all the answers that have no points of their own.
-        shared = lesson.stubs.keys() - lesson.points.keys()
-        for cell in lesson.points:
-            about = {cell} if cell in lesson.stubs else shared
-            _set_score(grades[name, cell], notebook.cells[cell], bool(about & changed))
-        for cell in lesson.stubs:
-            unanswered = notebook.cells[cell].unanswered
-            comments[name, cell].auto_comment = "No response." if unanswered else None
-        for cell in lesson.cells:
-            if row := comments.get((name, cell)):
-                about = {cell} if cell in lesson.stubs else shared
-                was, is_now = (digest({c: of.get(c) for c in about}) for of in (before, now))
-                _date_comment(result.state, f"{name}/{cell}", row.manual_comment, was, is_now)
-
-
-def _date_comment(state: StudentState, key: str, comment: str | None, was: str, now: str) -> None:
-    """A comment is about the answer that was there when it was first seen."""
-    text, about = state.old_comments.pop(key, ("", ""))
-    about = about if text == digest(comment) else was
-    if comment and about != now:
-        state.old_comments[key] = [digest(comment), about]
+        lesson, now = book.lessons[name], result.state.notebooks[name]
+        before = earlier.notebooks.get(name, NotebookState())
+        for cell, shown in notebook.cells.items():
+            # A test cell or a task is about all the answers that have no points of their own.
+            about = {cell} if cell in lesson.stubs else lesson.stubs.keys() - lesson.points.keys()
+            old, new = (digest({c: of.answers.get(c) for c in about}) for of in (before, now))
+            if cell in lesson.points:
+                _set_score(grades[name, cell], shown, answer_changed=old != new)
+            if cell in lesson.stubs:
+                comments[name, cell].auto_comment = "No response." if shown.unanswered else None
+            if (row := comments.get((name, cell))) and row.manual_comment:
+                # A comment is about the answer that was there when it was first seen.
+                comment, seen = digest(row.manual_comment), before.old_comments.get(cell)
+                written_on = seen[1] if seen and seen[0] == comment else old
+                if written_on != new:
+                    now.old_comments[cell] = comment, written_on
 
 
 def _set_score(grade: Any, cell: CellResult, answer_changed: bool) -> None:
@@ -133,15 +126,22 @@ def _rows(book: Book, table: Any, submission: Any) -> dict[tuple[str, str], Any]
 
 def confirm(book: Book, student: str) -> None:
     """The instructor has looked: doubts are settled, and kept manual scores stand."""
-    if state := book.state(student):
-        if state.waiting:  # the earlier scores stand, if there are any
-            state.private_notes.append("The latest files of this student were not graded.")
-            state.waiting, state.fault, state.fingerprint = False, "", ""
-        state.reviewed = True
+    state = replace(book.state(student), reviewed=True)
+    if state.unfinished:  # the earlier scores stand, if there are any
+        state.download_notes.append(Note("latest_not_graded"))
+        state.unfinished, state.fingerprint = None, ""
+    if book.load(student):
         book.save_state(state)
     if submission := book.submission(student):
         for grade in _rows(book, api.Grade, submission).values():
             grade.needs_manual_grade = grade.manual_score is None and grade.auto_score is None
+
+
+def log_changes(book: Book, student: StudentResult, changes: list[Note]) -> None:
+    """Keep these notes for the report."""
+    if changes:
+        student.state.changes = student.state.changes + changes
+        book.save_state(replace(book.state(student.id), changes=student.state.changes))
 
 
 def reprice(book: Book, student: StudentResult) -> StudentResult:
@@ -159,7 +159,7 @@ def reprice(book: Book, student: StudentResult) -> StudentResult:
 
 def read_result(book: Book, student: str) -> StudentResult:
     """What the gradebook and autograded/ hold now. It changes neither."""
-    submission, state = book.submission(student), book.state_or_new(student)
+    submission, state = book.submission(student), read_state(book, student)
     name = state.roster_name or given_name(book, state.student)
     if submission is None:
         return StudentResult(state, name)
@@ -168,7 +168,8 @@ def read_result(book: Book, student: str) -> StudentResult:
     penalties = {each.notebook_id: each.late_submission_penalty for each in submission.notebooks}
     notebooks, ids = {}, {each.name: each.id for each in submission.assignment.notebooks}
     for lesson in book.lessons:
-        notebook = _read_notebook(book, state, lesson)
+        entry = state.notebooks.get(lesson, NotebookState())
+        notebook = _read_notebook(book, state, lesson, entry)
         cells = {
             cell: _with_rows(shown, grades.get((lesson, cell)), comments.get((lesson, cell)))
             for cell, shown in notebook.cells.items()
@@ -176,7 +177,7 @@ def read_result(book: Book, student: str) -> StudentResult:
         for cell, shown in cells.items():
             if shown.manual is not None and not shown.is_test:
                 cells[cell] = replace(shown, criteria=_criteria(book, grades[lesson, cell]))
-            if digest(shown.comment) in state.old_comments.get(f"{lesson}/{cell}", [])[:1]:
+            if cell in entry.old_comments and entry.old_comments[cell][0] == digest(shown.comment):
                 cells[cell] = replace(cells[cell], comment_is_old=True)
         notebooks[lesson] = replace(notebook, cells=cells, penalty=penalties[ids[lesson]])
     is_due, extension = bool(submission.assignment.duedate), submission.extension
@@ -192,24 +193,38 @@ def read_result(book: Book, student: str) -> StudentResult:
     )
 
 
-def _read_notebook(book: Book, state: StudentState, name: str) -> NotebookResult:
+def read_state(book: Book, student: str) -> StudentState:
+    """Return the stored state, with an entry for each notebook that plain nbgrader graded since."""
+    state = book.state(student)
+    for name, lesson in book.lessons.items():
+        entry, path = state.notebooks.get(name), book.autograded(student, name)
+        # A run that was killed may have replaced the file, but not the scores.
+        if path.exists() and not (entry and (state.unfinished or entry.describes(path))):
+            entry, file = entry or NotebookState(), bytes_digest(path.read_bytes())
+            state.notebooks[name] = NotebookState(
+                handed_in=entry.handed_in or file,
+                file=file,
+                answers=answer_digests(read_autograded(path, lesson), lesson),
+                old_comments=entry.old_comments,
+            )
+    return state
+
+
+def _read_notebook(
+    book: Book, state: StudentState, name: str, entry: NotebookState
+) -> NotebookResult:
     lesson, path = book.lessons[name], book.autograded(state.student.id, name)
-    entry = state.notebooks.get(name)
-    if entry and (state.waiting or not path.exists() or entry.describes(path)):
-        handed_in, outdated = bool(entry.handed_in), entry.tests != lesson.tests
-    else:  # plain nbgrader has graded it since, or it is new in source/
-        handed_in, outdated = path.exists(), bool(state.notebooks) and not path.exists()
-        entry = NotebookState("", "", "")
-    shown = read_autograded(path, lesson) if handed_in else NotebookResult({}, lesson.cells)
-    shown = replace(
-        shown,
+    is_new = name not in state.notebooks and any(each.tests for each in state.notebooks.values())
+    return replace(
+        read_autograded(path, lesson) if entry.handed_in else NotebookResult({}, lesson.cells),
         notes=entry.notes,
         fault=entry.fault,
         repairs=entry.repairs,
         problems=entry.problems,
         doubt=entry.doubt,
+        handed_in=bool(entry.handed_in),
+        outdated=is_new or entry.tests not in ("", lesson.tests),
     )
-    return replace(shown, handed_in=handed_in, outdated=outdated)
 
 
 def marking_key(grade: Any) -> str:

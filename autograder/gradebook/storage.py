@@ -11,22 +11,24 @@ from typing import Any, TypeVar, TypeVarTuple
 import sqlalchemy as sql
 from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
+from pydantic import TypeAdapter
 from sqlalchemy.exc import DatabaseError
 from traitlets import TraitError
 from traitlets.config import Config
 
 from autograder.course import Course
 from autograder.gradebook.deadlines import Deadlines
+from autograder.gradebook.migration import in_format_3
 from autograder.gradebook.settings import Say
 from autograder.intake import Student
 from autograder.masters.lessons import Lesson
-from autograder.results.state import NotebookState, StudentState
+from autograder.results.state import StudentState
 from evalcourse.console import put_scripts_on_path
 from evalcourse.errors import CourseError
-from evalcourse.notes import Note, as_notes
 
 PATIENCE_SECONDS = 60.0
-_FORMAT = 2  # format 1 lacks only fields that have a default
+_FORMAT = 3
+_STATE_READER = TypeAdapter(StudentState)
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
@@ -96,18 +98,13 @@ class Book:
         rows = self.db.query(api.SubmittedAssignment)
         return rows.filter_by(assignment_id=self.assignment_id, student_id=student).one_or_none()
 
-    def state(self, student: str) -> StudentState | None:
-        if not (data := self.load(student)):
-            return None
-        for row in data["notebooks"].values():
-            for key in ("repairs", "notes"):
-                row[key] = as_notes(n if isinstance(n, str) else Note(**n) for n in row[key])
-        notebooks = {name: NotebookState(**row) for name, row in data["notebooks"].items()}
-        data |= {"student": Student(**data["student"]), "notebooks": notebooks}
-        return StudentState(**data)
-
-    def state_or_new(self, student: str) -> StudentState:
-        return self.state(student) or StudentState(Student(student))
+    def state(self, student: str) -> StudentState:
+        """Return the stored state, or a fresh one for a student who has none."""
+        text = self.db.scalar(sql.select(_STATE.c.data).where(self._row(student)))
+        if not text:
+            return StudentState(Student(student))
+        data = _decoded(text)
+        return _STATE_READER.validate_python(data if data["format"] == 3 else in_format_3(data))
 
     def identities(self) -> tuple[dict[str, Student], dict[str, Student]]:
         """By id: this assignment's students, and all of the gradebook's."""
@@ -127,10 +124,7 @@ class Book:
 
     def load(self, student: str = "") -> dict[str, Any]:
         text = self.db.scalar(sql.select(_STATE.c.data).where(self._row(student)))
-        data: dict[str, Any] = json.loads(text or "{}")
-        if data.pop("format", _FORMAT) > _FORMAT:
-            raise CourseError("The gradebook was filled by a newer autograder. Upgrade this one.")
-        return data
+        return {key: value for key, value in _decoded(text or "{}").items() if key != "format"}
 
     def save(self, data: dict[str, Any], student: str = "") -> None:
         self.db.execute(_STATE.delete().where(self._row(student)))
@@ -183,3 +177,10 @@ class Book:
                     self._say("Another program is writing to the gradebook. Waiting for it.")
                 told = True
                 time.sleep(0.1)
+
+
+def _decoded(text: str) -> dict[str, Any]:
+    data: dict[str, Any] = json.loads(text)
+    if data.get("format", _FORMAT) > _FORMAT:
+        raise CourseError("The gradebook was filled by a newer autograder. Upgrade this one.")
+    return data

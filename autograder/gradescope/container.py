@@ -16,7 +16,6 @@ from autograder.grading.student import grade_student
 from autograder.intake import Student, Submission
 from autograder.intake.files import list_folder
 from autograder.intake.reader import Upload
-from autograder.intake.submissions import fingerprint
 from autograder.masters.lessons import Lesson, read_lessons
 from autograder.results import StudentResult
 from autograder.results.state import StudentState
@@ -76,7 +75,7 @@ def _grade(
     """However the files lie in `folder`, they are one student's."""
     student = Student("submission")
     uploads = [Upload(file) for file in list_folder(folder) if not file.is_folder]
-    submission = Submission(student, fingerprint(uploads), None, None, (), False, tuple(uploads))
+    submission = Submission(student, uploads)
     with Sandbox(course, private, account=_ACCOUNT, visible_only=visible_only) as sandbox:
         result = grade_student(
             Task(submission, StudentState(student), frozenset()), lessons, sandbox

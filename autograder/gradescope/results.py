@@ -53,7 +53,8 @@ def results_for(lessons: dict[str, Lesson], visible: StudentResult, graded: Stud
         for cell in notebook.cells.values()
         for rule in cell.results
     )
-    output = [*[_NOT_FINAL] * is_faulty, *visible.state.notes, visible.not_found, _INTRODUCTION]
+    notes = map(str, visible.state.file_notes + visible.not_found)
+    output = [*[_NOT_FINAL] * is_faulty, *notes, _INTRODUCTION]
     results = _SETTINGS | {"output": _paragraphs(output), "tests": at_once + tests}
     total = round(sum(test.get("score", 0) for test in tests), 6)
     unscored = [test["name"] for test in tests if "score" not in test]

@@ -17,6 +17,7 @@ from autograder.lms.student_map import NOBODY, StudentMap
 from autograder.reports.folder import ResultsFolder
 from autograder.results import StudentResult, number
 from evalcourse.errors import CourseError
+from evalcourse.notes import sentences
 from evalharness.text import some_of
 from evalharness.textfiles import write_atomically
 
@@ -123,20 +124,20 @@ def _grades(
     grades, pending, remarks = [], [], []
     auto_only, needs_person = export.auto_only, False
     for student in students:
-        open_points = student.doubts + [f"{answer} is not marked." for answer in student.unmarked]
-        if student.unfinished or (open_points and not auto_only):
-            pending.append(f"  {student.id}: {' '.join(open_points)}")
-            needs_person |= not student.unfinished
+        open_points = student.doubts + student.unmarked
+        if student.blocking_doubt or (open_points and not auto_only):
+            pending.append(f"  {student.id}: {sentences(open_points)}")
+            needs_person |= not student.blocking_doubt
         score = _automatic_score(book, student) if auto_only else student.score
         if student.id in export.reviewed:
             settled = f"{student.id} is settled at {number(score) or 'no'} points."
-            remarks.append(f"{settled} {student.not_found}".rstrip())
+            remarks.append(f"{settled} {sentences(student.not_found)}".rstrip())
         if not student.doubts:
-            remarks += [f"{student.id}, {text}" for text in student.held_down()]
+            remarks += [f"{student.id}, {text}" for text in student.lower_manual_scores]
         remarks += [f"{student.id}, {text}" for text in student.old_comments]
         if auto_only and student.doubts:
             fate = "is left empty" if score is None else "may be too low"
-            remarks.append(f"The grade of {student.id} {fate}. {' '.join(student.doubts)}")
+            remarks.append(f"The grade of {student.id} {fate}. {sentences(student.doubts)}")
         cells = (cell for each in student.notebooks.values() for cell in each.cells.values())
         comments = [_EARLIER * cell.comment_is_old + cell.comment for cell in cells if cell.comment]
         identity = student.state.student
@@ -159,7 +160,7 @@ def _grades(
 def _automatic_score(book: Book, student: StudentResult) -> float | None:
     """Of the test cells, corrections included. None where a fault of ours would lower it."""
     scores = [[c.earned for c in n.cells.values() if c.is_test] for n in student.notebooks.values()]
-    if student.score is None or student.state.fault or any(None in part for part in scores):
+    if student.score is None or student.state.unfinished or any(None in part for part in scores):
         return None
     earned = [sum(filter(None, part)) for part in scores]
     late = [book.deadlines.penalty(student.id, each, student.seconds_late) for each in earned]

@@ -20,6 +20,7 @@ def identify(
     """`known` are this assignment's students, `elsewhere` the gradebook's, `named` --student's."""
     if intake.layout not in ("single", "folders"):
         return intake
+    remedy = "Name its folder after" if intake.layout == "folders" else "Give --student with"
     submissions, unassigned = [], []
     for submission in intake.submissions:
         student = submission.student
@@ -31,16 +32,13 @@ def identify(
                     f"{owner!r}, give it another name."
                 )
             student = Student(owner, owner)
-        if student.id in known:
-            submissions.append(replace(submission, student=student))
-        elif doubt := _doubt(student, known, is_stranger=merge and student.id not in elsewhere):
-            remedy = (
-                "Name its folder after" if intake.layout == "folders" else "Give --student with"
-            )
-            unassigned.append(Unassigned(student.name, f"{doubt} {remedy} the student's id."))
-        else:
+        if student.id not in known:
+            if doubt := _doubt(student, known, is_stranger=merge and student.id not in elsewhere):
+                unassigned.append(Unassigned(student.name, f"{doubt} {remedy} the student's id."))
+                continue
             student = _as_in_other_assignments(student, elsewhere.get(student.id))
-            submissions.append(replace(submission, student=student))
+        submission.student = student
+        submissions.append(submission)
     if not submissions:
         reasons = [f"  {item.file}: {item.reason}" for item in unassigned]
         raise CourseError(

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from autograder.course import Course
 from autograder.gradebook.registration import open_book
-from autograder.gradebook.scores import read_result, reprice
+from autograder.gradebook.scores import log_changes, read_result, reprice
 from autograder.gradebook.settings import Say, load_config, only_run
 from autograder.gradebook.storage import Book
-from autograder.grading.moves import describe_move, remember_move
+from autograder.grading.moves import describe_move, move_between
 from autograder.masters.lessons import read_lessons
 from autograder.reports.folder import ResultsFolder
 from autograder.reports.report import Report
@@ -50,9 +50,9 @@ def publish(book: Book, folder: ResultsFolder) -> tuple[list[StudentResult], lis
     for student_id in book.transact(book.student_ids):
         stored = book.transact(read_result, book, student_id)
         student = book.transact(reprice, book, stored)
-        if student.penalty != stored.penalty:
-            moves.append(describe_move(stored, student))
-            student = book.transact(remember_move, book, stored, student)
+        if move := move_between(stored, student, book.deadlines.now()):
+            moves.append(describe_move(student_id, move))
+            book.transact(log_changes, book, student, move)
         if student.has_feedback:
             folder.write_page(student)
         report.add(student)

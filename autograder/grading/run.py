@@ -21,6 +21,7 @@ from autograder.reports.folder import ResultsFolder
 from autograder.results import StudentResult
 from autograder.sandbox.grader.confinement import confinement
 from evalcourse.errors import CourseError
+from evalcourse.notes import sentences
 
 if TYPE_CHECKING:
     from autograder.gradebook.storage import Book
@@ -110,10 +111,10 @@ def _grade(
     with Progress(*columns, console=console, disable=not tasks, refresh_per_second=4) as progress:
         bar = progress.add_task("Grading", total=len(tasks))
         for task, result in pool.results(tasks):
-            before, after = writer.store(task, result)
+            after, move = writer.store(task, result)
             folder.write_page(after)
-            if move := describe_move(before, after):
-                console.print(move)  # at once, since a run that is killed could not say it later
+            if move:  # at once, since a run that is killed could not say it later
+                console.print(describe_move(after.id, move))
             for line in _on_merging(task, after, folder.heading.lessons):
                 console.print(line)
             progress.advance(bar)
@@ -121,14 +122,14 @@ def _grade(
 
 
 def _on_merging(task: Task, after: StudentResult, lessons: dict[str, Lesson]) -> Iterator[str]:
-    before, state = task.earlier, after.state
-    if len(state.merged) > len(before.merged):
-        new = [name for name, found in state.added.items() if found != before.added.get(name)]
+    before, now = task.earlier.merged, after.state.merged
+    if len(now.fingerprints) > len(before.fingerprints):
+        new = [name for name, found in now.notebooks.items() if found != before.notebooks.get(name)]
         yield f"Merged for {after.id}: {', '.join(new) or 'nothing, as no answer is new'}."
-    elif before.merged and not state.merged:
-        yield f"What was merged for {after.id} no longer counts: {', '.join(before.added)}."
-    entries = state.notebooks.items() if state.merged and not state.fault else ()
-    if stale := [n for n, entry in entries if n in lessons and entry.checks != lessons[n].checks]:
+    elif before.fingerprints and not now.fingerprints:
+        yield f"What was merged for {after.id} no longer counts: {', '.join(before.notebooks)}."
+    entries = after.state.notebooks if now.fingerprints and not after.state.unfinished else {}
+    if stale := [n for n, entry in entries.items() if entry.checks not in ("", lessons[n].checks)]:
         yield (
             f"The checks changed since {', '.join(stale)} of {after.id} was graded. To renew "
             "those scores, grade the student's earlier files again; what was merged stays."
@@ -153,14 +154,14 @@ def _summarise(
     students: list[StudentResult], intake: Intake, folder: ResultsFolder, say: settings.Say
 ) -> None:
     statuses = Counter(student.status for student in students)
-    doubts = [f"{student.id}: {' '.join(student.doubts)}" for student in students if student.doubts]
+    doubts = [f"{each.id}: {sentences(each.doubts)}" for each in students if each.doubts]
     order = ("graded", "repaired", "needs_review", "missing")
     say(f"The class: {', '.join(f'{statuses[status]} {status}' for status in order)}.")
     for doubt in doubts[:_MOST_LISTED]:
         say(f"  Review {doubt}")
     if len(doubts) > _MOST_LISTED:
         say(f"  The report lists {len(doubts) - _MOST_LISTED} more.")
-    if any(each.state.setbacks and each.not_found and each.doubts for each in students):
+    if any(each.state.worse_than_before and each.not_found and each.doubts for each in students):
         say(
             "If somebody sent only a forgotten notebook, add their earlier files to it: "
             "`autograder grade EARLIER.zip --merge --student ID`."

@@ -2,7 +2,7 @@
 
 import traceback
 from copy import deepcopy
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
 from autograder.gradebook.autograded import answer_digests, shown_in
@@ -25,21 +25,21 @@ if TYPE_CHECKING:
     from autograder.sandbox.grader.sandbox import Sandbox
 
 _NOT_FOUND = "No readable copy of this notebook was found among the student's files."
-_ALL_BLANK = "No notebook holds an answer. Was it the wrong file?"
 
 
 def grade_student(task: Task, lessons: dict[str, Lesson], sandbox: "Sandbox") -> StudentResult:
-    arrival, earlier = take_in(task, lessons), task.earlier
-    state = arrival.state
+    (state, at_hand), earlier = take_in(task, lessons), task.earlier
     result = StudentResult(state)
+    is_replaced = not state.merged.fingerprints and (
+        state.fingerprint != earlier.fingerprint and state.version != earlier.version
+    )
     for name, lesson in lessons.items():
-        handed_in, before = arrival.notebooks.get(name), earlier.notebooks.get(name)
-        if handed_in is None and name in arrival.kept:
-            state.notebooks |= {name: before} if before else {}
-            continue
-        seen = digest(handed_in.notebook, [*map(str, handed_in.repairs)]) if handed_in else ""
+        handed_in, before = at_hand.get(name), earlier.notebooks.get(name)
+        seen = digest(handed_in.notebook, [*map(asdict, handed_in.repairs)]) if handed_in else ""
         if handed_in is None:
-            notebook = _absent(lesson, shown=state.in_doubt or bool(state.setbacks))
+            if name in state.notebooks:
+                continue
+            notebook = _absent(lesson, shown=state.may_lack_work)
         elif before and name in task.reusable and before.handed_in == seen:
             state.notebooks[name] = before
             continue
@@ -52,23 +52,19 @@ def grade_student(task: Task, lessons: dict[str, Lesson], sandbox: "Sandbox") ->
             lesson.tests,
             bytes_digest(notebook.file) if notebook.file else "",
             answer_digests(notebook, lesson) if handed_in else {},
-            notebook.repairs,
-            as_notes(notebook.notes),
-            notebook.fault,
-            notebook.problems,
-            notebook.doubt,
+            repairs=notebook.repairs,
+            notes=as_notes(notebook.notes),
+            fault=notebook.fault,
+            problems=notebook.problems,
+            doubt=notebook.doubt,
         )
-        is_emptied = handed_in and is_answered(before, lesson) > is_answered(entry, lesson)
-        if arrival.is_new and is_emptied:
-            state.setbacks.append(f"An earlier submission had answers in {name}; this has none.")
-    state.notes = [note for note in state.notes if note != _ALL_BLANK]
-    if arrival.notebooks and not any(
-        is_answered(state.notebooks[name], lesson) if name in state.notebooks else True
-        for name, lesson in lessons.items()
-    ):
-        state.notes.append(_ALL_BLANK)
-    is_next = arrival.notebooks and not state.setbacks and state.work not in earlier.history
-    state.history = [*earlier.history, state.work] if is_next else earlier.history
+        if is_replaced and handed_in and is_answered(before, lesson) > is_answered(entry, lesson):
+            state.file_notes.append(Note("answers_gone", {"lessons": [name]}, needs_review=True))
+    state.file_notes = [note for note in state.file_notes if note.kind != "no_answers"]
+    if at_hand and not any(is_answered(state.notebooks[n], lessons[n]) for n in lessons):
+        state.file_notes.append(Note("no_answers"))
+    if at_hand and not state.worse_than_before and state.version not in earlier.history:
+        state.history = [*earlier.history, state.version]
     return result
 
 

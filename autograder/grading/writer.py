@@ -7,19 +7,18 @@ from datetime import datetime
 from pathlib import Path
 
 from autograder.gradebook import scores
-from autograder.gradebook.autograded import answer_digests, read_autograded
 from autograder.gradebook.storage import Book
 from autograder.grading.arrivals import Task
-from autograder.grading.moves import remember_move, resubmitted
+from autograder.grading.moves import move_between, resubmission
 from autograder.intake import Submission
 from autograder.masters.lessons import support_files
 from autograder.results import StudentResult
 from autograder.results.state import StudentState
+from evalcourse.notes import Note
 from evalharness.textfiles import write_atomically
 
 _TIMESTAMP = "timestamp.txt"
 _SECRET = "submission_secret.txt"  # `nbgrader release_feedback` addresses a student by it
-_OLDER = "This submission is older than the one of {}, which was graded before."
 
 
 class Writer:
@@ -28,52 +27,47 @@ class Writer:
         self._support = support_files(book.course)
 
     def plan(self, submission: Submission, *, force: bool, merge: bool | None) -> Task | None:
-        """None if the stored scores stand. Call it inside a transaction."""
+        """Return None if the stored scores stand. Call it inside a transaction."""
         book, student = self._book, submission.student
         scores.enrol(book, student)
-        earlier = book.state(student.id) or StudentState(student)
-        row = book.submission(student.id)
+        earlier, row = scores.read_state(book, student.id), book.submission(student.id)
+        if not book.load(student.id):
+            earlier.student = student
         unchanged = {name for name in book.lessons if self._stands(earlier, name, row is not None)}
         reusable = frozenset(() if force else unchanged)
-        is_same = submission.fingerprint in (earlier.fingerprint, *earlier.merged)
-        is_settled = not (earlier.waiting or (earlier.merged and merge is False))
+        is_same = submission.fingerprint in earlier.all_fingerprints
+        is_settled = not (earlier.unfinished or (earlier.merged.fingerprints and merge is False))
         if is_same and is_settled and reusable == book.lessons.keys():
-            self._note_arrival(earlier, submission, is_new=False)
+            self._note_arrival(earlier, submission)
+            book.save_state(earlier)
             return None
-        book.save_state(replace(earlier, waiting=True, fault=""))
-        present = frozenset(name for name in book.lessons if self._has_copy(earlier, name))
+        book.save_state(replace(earlier, unfinished=Note("interrupted")))
         time = book.deadlines.time_of(submission)
         is_older = bool(row and row.timestamp and time and time < row.timestamp)
-        return Task(submission, earlier, reusable, merge, present, is_older)
+        return Task(submission, earlier, reusable, merge, is_older)
 
-    def store(self, task: Task, result: StudentResult) -> tuple[StudentResult, StudentResult]:
-        """In one transaction. Returns what the gradebook held before, and what it holds now."""
-        book, state = self._book, result.state
+    def store(self, task: Task, result: StudentResult) -> tuple[StudentResult, list[Note]]:
+        """Store it in one transaction. Return what the gradebook holds now, and how that moved."""
+        book, state, now = self._book, result.state, self._book.deadlines.now()
         before = book.transact(scores.read_result, book, result.id)
-        answers_before = {name: self._answers(task.earlier, name) for name in result.notebooks}
-        if not state.fault:
+        if not state.unfinished:
             self._write_notebooks(result)
-            if task.present and (changed := resubmitted(task.earlier, state)):
-                state.resubmissions = [*state.resubmissions, f"{book.deadlines.now()}: {changed}"]
 
-        def change() -> StudentResult:
-            if state.fault:
-                book.save_state(state)
-            else:
-                scores.store(book, result, answers_before)
-                is_new = state.fingerprint != task.earlier.fingerprint
-                self._note_arrival(state, task.submission, is_new=is_new)
+        def change() -> tuple[StudentResult, list[Note]]:
+            if not state.unfinished:
+                scores.store(book, result, task.earlier)
+                is_replaced = state.fingerprint != task.earlier.fingerprint
+                if task.is_older and is_replaced and not state.merged.latest:
+                    older = Note("older_submission", {"time": before.handed_in_at}, True)
+                    state.file_notes = list(dict.fromkeys([*state.file_notes, older]))
+                self._note_arrival(state, task.submission)
+            book.save_state(state)
             after = scores.reprice(book, scores.read_result(book, result.id))
-            return remember_move(book, before, after)
+            move = move_between(before, after, now)
+            scores.log_changes(book, after, resubmission(task.earlier, state, now) + move)
+            return after, move
 
-        return before, book.transact(change)
-
-    def _has_copy(self, earlier: StudentState, name: str) -> bool:
-        """Whether the student handed it in before, also if plain nbgrader graded it."""
-        entry, path = earlier.notebooks.get(name), self._book.autograded(earlier.student.id, name)
-        if entry and (entry.handed_in or earlier.waiting or entry.describes(path)):
-            return bool(entry.handed_in)
-        return path.exists()
+        return book.transact(change)
 
     def _stands(self, earlier: StudentState, name: str, is_stored: bool) -> bool:
         entry = earlier.notebooks.get(name)
@@ -84,32 +78,20 @@ class Writer:
         path = self._book.autograded(earlier.student.id, name)
         return entry.describes(path) and (is_stored or not entry.file)
 
-    def _answers(self, earlier: StudentState, name: str) -> dict[str, str]:
-        """What a manual score was given for, also if plain nbgrader graded it."""
-        entry, path = earlier.notebooks.get(name), self._book.autograded(earlier.student.id, name)
-        if entry and (earlier.waiting or entry.describes(path) or not path.exists()):
-            return entry.answers
-        lesson = self._book.lessons[name]
-        return answer_digests(read_autograded(path, lesson), lesson) if path.exists() else {}
-
-    def _note_arrival(self, state: StudentState, submission: Submission, *, is_new: bool) -> None:
-        """Saves the state, with the facts of a download that do not depend on its files."""
-        book, time = self._book, self._book.deadlines.time_of(submission)
-        row = book.submission(state.student.id)
-        if submission.fingerprint != (state.latest or state.fingerprint):
-            return book.save_state(state)  # other files, merged with these, say who and when
+    def _note_arrival(self, state: StudentState, submission: Submission) -> None:
+        """Take over the facts of a download that do not depend on its files."""
+        if submission.fingerprint != (state.merged.latest or state.fingerprint):
+            return  # other files, merged with these, say who and when
+        row = self._book.submission(state.student.id)
+        time = self._book.deadlines.time_of(submission)
         if state.student.lms and not submission.student.lms:
             # Work that comes another way takes neither the LMS's name nor its lateness away.
             time = time or (row.timestamp if row else None)
         else:
-            state.student, state.marked_late = submission.student, bool(submission.late)
-        state.private_notes, state.time_in_doubt = list(submission.notes), submission.needs_review
+            state.student, state.marked_late = submission.student, submission.late
+        state.download_notes = submission.notes
         if row:
-            if is_new and row.timestamp and time and time < row.timestamp:
-                older = _OLDER.format(book.deadlines.shown(row.timestamp))
-                state.setbacks = list(dict.fromkeys([*state.setbacks, older]))
             row.timestamp = time
-        book.save_state(state)
         self._write_time(state.student.id, time)
 
     def _write_time(self, student: str, time: datetime | None) -> None:

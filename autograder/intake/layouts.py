@@ -23,9 +23,10 @@ from autograder.intake.files import (
 from autograder.intake.lms_names import Named, read_names
 from autograder.intake.reader import Upload
 from autograder.intake.students import Student, distinct_id, folder_id, portable_id, printable
-from autograder.intake.submissions import Submission, fingerprint
+from autograder.intake.submissions import Submission
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import Notebook
+from evalcourse.notes import Note
 from evalharness.text import some_of
 from evalharness.textfiles import decode_text
 
@@ -221,23 +222,14 @@ def _from_attempts(entries: list[tuple[Named, list[File]]]) -> Submission:
             elif student.lms == "blackboard":
                 student = _with_receipt(student, file)
 
-    notes = []
-    in_doubt = len(attempts) > 1 and None in times.values()
-    if in_doubt:
-        notes.append(f"The attempts' dates cannot be read; '{printable(latest.attempt)}' counts.")
+    notes, dated = [], {"attempt": printable(latest.attempt)}
+    if len(attempts) > 1 and None in times.values():
+        notes.append(Note("attempts_undated", dated, needs_review=True))
     elif len(attempts) > 1:
-        notes.append(f"The latest of {len(attempts)} attempts counts.")
+        notes.append(Note("latest_attempt_counts", {"count": len(attempts)}))
     elif latest.attempt and latest.time is None:
-        notes.append(f"The date '{printable(latest.attempt)}' cannot be read.")
-    return Submission(
-        student,
-        fingerprint(uploads),
-        latest.time,
-        latest.late,
-        tuple(notes),
-        in_doubt,
-        tuple(uploads),
-    )
+        notes.append(Note("attempt_undated", dated))
+    return Submission(student, uploads, latest.time, latest.late, notes)
 
 
 def _with_receipt(student: Student, receipt: File) -> Student:
@@ -281,25 +273,23 @@ def _from_folders(files: list[File], assignment: str, *, nbgrader: bool) -> Inta
 def _from_folder(student: Student, files: list[File], assignment: str) -> Submission:
     stamps = [file for file in files if file.parts in ((assignment, _TIMESTAMP), (_TIMESTAMP,))]
     uploads = [Upload(file) for file in files if not file.is_folder and file not in stamps]
-    time, notes = _read_timestamp(stamps[0]) if stamps else (None, ())
-    return Submission(student, fingerprint(uploads), time, None, notes, bool(notes), tuple(uploads))
+    time, notes = _read_timestamp(stamps[0]) if stamps else (None, [])
+    return Submission(student, uploads, time, notes=notes)
 
 
-def _read_timestamp(file: File) -> tuple[datetime | None, tuple[str, ...]]:
-    """The instant that nbgrader takes, so that both give the same late penalty, and any doubt."""
+def _read_timestamp(file: File) -> tuple[datetime | None, list[Note]]:
+    """Return the instant that nbgrader takes, so that late penalties agree, and any doubt."""
     from nbgrader.utils import parse_utc  # Slow to import.
 
     try:
         text = decode_text(file.read(200))[0].strip()
         time = parse_utc(text).replace(tzinfo=UTC)
     except (Refused, ValueError, OverflowError, OSError):
-        return None, (f"{file.label} holds no date and time.",)
+        return None, [Note("timestamp_unreadable", {"file": file.label}, needs_review=True)]
     if re.fullmatch(r"\S+ \S+ [+-][0:]*[1-9][\d:]*", text):
-        return time, (
-            f"{file.label} counts as {time:%Y-%m-%d %H:%M} UTC, because nbgrader misreads an "
-            "offset after a space. Remove that space if the offset should count.",
-        )
-    return time, ()
+        values = {"file": file.label, "time": f"{time:%Y-%m-%d %H:%M}"}
+        return time, [Note("timestamp_misread", values, needs_review=True)]
+    return time, []
 
 
 def _with_distinct_ids(submissions: list[Submission]) -> list[Submission]:
@@ -310,10 +300,8 @@ def _with_distinct_ids(submissions: list[Submission]) -> list[Submission]:
         return name if sys.platform == "linux" else unicodedata.normalize("NFC", name).casefold()
 
     uses = Counter(map(as_file_name, submissions))
-    distinct = [
-        replace(s, student=replace(s.student, id=distinct_id(s.student.id, ascii(s.student.name))))
-        if uses[as_file_name(s)] > 1
-        else s
-        for s in submissions
-    ]
-    return sorted(distinct, key=lambda submission: submission.student.id)
+    for each in submissions:
+        if uses[as_file_name(each)] > 1:
+            own_id = distinct_id(each.student.id, ascii(each.student.name))
+            each.student = replace(each.student, id=own_id)
+    return sorted(submissions, key=lambda submission: submission.student.id)

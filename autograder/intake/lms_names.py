@@ -46,7 +46,7 @@ class Named:
     """The student's own name for the file; empty for a folder of theirs or a receipt."""
     attempt: str = ""
     time: datetime | None = None
-    late: bool | None = None
+    late: bool = False
     upload: int = 0
     """Higher for a later upload within one attempt."""
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from autograder.intake.files import CHECKPOINTS, MB, File, Refused, list_zip
 from evalcourse.notebook.cells import Notebook
 from evalcourse.notebook.files import SalvageNote, UnreadableNotebook, read_notebook
+from evalcourse.notes import Note
 
 MOST_BYTES = 1024 * MB
 MOST_FILES = 100_000
@@ -54,8 +55,8 @@ class Reader:
     """Reads one student's files, and the zips among them, on one budget."""
 
     def __init__(self) -> None:
-        self.refusals: list[str] = []
-        self.unreadable: list[str] = []
+        self.refusals: list[Note] = []
+        self.unreadable: list[Note] = []
         self.others: list[str] = []
         self._bytes_left = MOST_BYTES
         self._files_left = MOST_FILES
@@ -68,7 +69,8 @@ class Reader:
             try:
                 yield from self._read(upload, depth)
             except Refused as refusal:
-                self.refusals.append(f"{upload.file.label} was refused: it {refusal}.")
+                values = {"file": upload.file.label, "reason": str(refusal)}
+                self.refusals.append(Note("file_refused", values, needs_review=True))
 
     def _read(self, upload: Upload, depth: int) -> Iterator[Copy]:
         file = upload.file
@@ -90,7 +92,7 @@ class Reader:
         elif file.suffix == ".ipynb" or _STARTS_AS_NOTEBOOK.match(head.replace(b"\0", b"")):
             yield from self._notebook(upload)
         elif file.suffix in _OTHER_ARCHIVES:
-            self.unreadable.append(f"{file.label} was not opened: only zip archives are.")
+            self.unreadable.append(Note("archive_not_opened", {"file": file.label}))
         elif CHECKPOINTS not in file.parts:
             self.others.append(file.label)
 
@@ -105,7 +107,8 @@ class Reader:
             if file.suffix != ".ipynb":
                 self.others.append(file.label)
             elif CHECKPOINTS not in file.parts:
-                self.unreadable.append(f"{file.label} cannot be read. {error}")
+                values = {"file": file.label, "reason": str(error)}
+                self.unreadable.append(Note("file_unreadable", values))
             return
         if len(notebook["cells"]) > MOST_CELLS:
             raise Refused(f"is past the limit of {MOST_CELLS:,} cells")

@@ -9,31 +9,24 @@ from autograder.intake.reader import Upload
 from autograder.intake.students import Student
 from autograder.intake.work import Work, load_work
 from evalcourse.notebook.cells import Notebook
+from evalcourse.notes import Note
 
 
-@dataclass(frozen=True)
+@dataclass
 class Submission:
     student: Student
-    fingerprint: str
-    """Changes when the files' names or content do. The time and the late flag are not in it."""
-    time: datetime | None = None
-    """Of the latest attempt. Without a time zone it is on the LMS's clock."""
-    late: bool | None = None
-    """Whether the download marks it as late; None where the download does not say."""
-    notes: tuple[str, ...] = ()
-    """Facts for the instructor, such as the number of attempts. They are not repairs."""
-    needs_review: bool = False
-    """Whether `notes` holds a doubt. Loading can raise more: see `Work.needs_review`."""
-    uploads: tuple[Upload, ...] = field(default=(), repr=False)
+    uploads: list[Upload] = field(repr=False)
+    time: datetime | None = None  # of the latest attempt; without a zone, on the LMS's clock
+    late: bool = False  # whether the download marks it so
+    notes: list[Note] = field(default_factory=list)  # on attempts and times, for the instructor
+    fingerprint: str = field(init=False)  # of the files' names and content, but not of their time
+
+    def __post_init__(self) -> None:
+        uploads = sorted(self.uploads, key=lambda upload: (upload.order, upload.file.label))
+        described = sorted((u.attempt, u.file.label, u.file.checksum()) for u in uploads)
+        order = [upload.file.label for upload in uploads]
+        self.fingerprint = hashlib.sha256(ascii((described, order)).encode("ascii")).hexdigest()
 
     def load(self, masters: Mapping[str, Notebook]) -> Work:
         """Read this student's notebooks. Bad files give notes, never an exception."""
         return load_work(self.uploads, masters)
-
-
-def fingerprint(uploads: list[Upload]) -> str:
-    described = sorted(
-        (upload.attempt, upload.file.label, upload.file.checksum()) for upload in uploads
-    )
-    order = [upload.file.label for upload in sorted(uploads, key=lambda u: (u.order, u.file.label))]
-    return hashlib.sha256(ascii((described, order)).encode("ascii")).hexdigest()

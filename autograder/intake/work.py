@@ -1,95 +1,88 @@
 """Find the lessons among one student's files, and choose between copies."""
 
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 from autograder.intake.reader import Copy, Reader, Upload
 from evalcourse.notebook.cells import Notebook, grade_id, is_solution
 from evalcourse.notebook.repair import has_answers, recognise_each
 from evalcourse.notebook.single.splitting import split
 from evalcourse.notes import Note, as_notes
-from evalharness.text import some_of
 
 _SUSPICIOUSLY_MANY_COPIES = 4
-# Why a copy wins, for each part of its rank in turn.
-_REASONS = (
-    "it is usable",
-    "it is from the latest attempt",
-    "it holds an answer",
-    "it is whole",
-    "it was uploaded last",
-    "it has the lesson's own file name",
-    "it lies in the fewest folders",
-    "its name sorts last",
-)
 
 
 @dataclass
 class HandedIn:
     """One lesson as the student handed it in: readable, but not yet passed through `restore`."""
 
-    notebook: Notebook
-    """Without its outputs."""
-    file: str
+    notebook: Notebook  # without its outputs
     repairs: list[Note]
 
 
 @dataclass
 class Work:
-    notebooks: dict[str, HandedIn] = field(default_factory=dict)
-    """By the master's name. A lesson that is missing or unreadable is left out."""
-    notes: list[str] = field(default_factory=list)
-    """For student and instructor: files that were refused, unreadable or not recognised."""
-    needs_review: bool = False
-    """Whether the student may have done work that is not in `notebooks`."""
-    unused: list[str] = field(default_factory=list)
-    """Every other file that was handed in, litter apart."""
+    notebooks: dict[str, HandedIn]  # by lesson; one that is missing or unreadable is left out
+    notes: list[Note]  # for student and instructor
+
+    @property
+    def needs_review(self) -> bool:
+        """The student may have done work that is not in `notebooks`."""
+        return any(note.needs_review for note in self.notes)
+
+
+class _Rank(NamedTuple):
+    """The copy with the highest rank counts. A note names the first field that decided it."""
+
+    is_usable: bool
+    attempt: int
+    is_answered: bool
+    is_whole: bool
+    upload: int
+    has_lessons_name: bool
+    height: int  # the fewer folders, the higher
+    label: str
 
 
 def load_work(uploads: Iterable[Upload], masters: Mapping[str, Notebook]) -> Work:
     reader = Reader()
     copies = [part for copy in reader.notebooks(uploads) for part in _parts(copy, masters)]
     lessons = recognise_each((copy.notebook for copy in copies), masters)
-    work = Work(notes=reader.refusals + reader.unreadable, needs_review=bool(reader.refusals))
-    chosen = []
+    recognised = list(zip(copies, lessons, strict=True))
+    notebooks, chosen = {}, []
+    doubts: list[Note] = []
     for name, master in masters.items():
-        found = [copy for copy, lesson in zip(copies, lessons, strict=True) if lesson == name]
-        if not found:
-            pairs = zip(copies, lessons, strict=True)
-            found = [copy for copy, lesson in pairs if _also_answers(copy, lesson, name, masters)]
+        found = [copy for copy, lesson in recognised if lesson == name] or [
+            copy for copy, lesson in recognised if _also_answers(copy, lesson, name, masters)
+        ]
         if found:
             found = [replace(c, answered=has_answers(c.notebook, master)) for c in found]
-            best = max(found, key=partial(_rank, name))
-            chosen.append(best)
+            chosen.append(best := max(found, key=partial(_rank, name)))
             repairs = as_notes([*best.repairs, *_explain_choice(name, best, found)])
-            work.notebooks[name] = HandedIn(best.notebook, best.upload.file.label, repairs)
-            doubts = _doubts(name, master, best, found)
-            work.notes += doubts
-            work.needs_review |= bool(doubts)
+            notebooks[name] = HandedIn(best.notebook, repairs)
+            doubts += _doubts(name, master, best, found)
 
-    used = {handed_in.file for handed_in in work.notebooks.values()}
-    labels = dict.fromkeys(copy.upload.file.label for copy in copies if not copy.is_checkpoint)
-    work.unused = [label for label in labels if label not in used] + reader.others
-    strangers = [
-        copy.upload.file.label
-        for copy, lesson in zip(copies, lessons, strict=True)
-        if lesson is None and not copy.is_checkpoint and copy.upload.file.label not in used
-    ]
-    # With a lesson missing, any of these files may be the student's try at handing it in.
-    if len(work.notebooks) < len(masters):
-        exports = [label for label in reader.others if any(name in label for name in masters)]
-        suspects = strangers + (exports if work.notebooks else reader.others)
-        if suspects:
-            work.notes.append(
-                f"Not recognised as a notebook of this assignment: {some_of(suspects, 5)}."
-            )
-        work.needs_review |= bool(suspects or reader.unreadable)
-    if reader.unreadable:
-        # The copy that counts may be an older or an empty one, beside the file that broke.
-        work.needs_review |= any(copy.upload.attempt < 0 or not copy.answered for copy in chosen)
-    return work
+    def named_in(*labels: str) -> list[str]:
+        return [name for name in masters if any(name in label for label in labels)]
+
+    # With a lesson missing, any other file may be the student's try at handing it in.
+    is_short = len(notebooks) < len(masters)
+    used = {copy.upload.file.label for copy in chosen}
+    strangers = [c.upload.file.label for c, of in recognised if not (of or c.is_checkpoint)]
+    suspects = [label for label in strangers if label not in used]
+    suspects += [label for label in reader.others if named_in(label) or not notebooks]
+    if is_short and suspects:
+        values = {"files": suspects, "lessons": named_in(*suspects)}
+        doubts.append(Note("files_not_recognised", values, needs_review=True))
+    # The copy that counts may be an older or an empty one, beside the file that broke.
+    in_doubt = is_short or any(copy.upload.attempt < 0 or not copy.answered for copy in chosen)
+    notes = reader.refusals + [replace(note, needs_review=in_doubt) for note in reader.unreadable]
+    for note in notes:
+        note.values["lessons"] = named_in(note.values["file"])
+    return Work(notebooks, notes + doubts)
 
 
 def _parts(copy: Copy, masters: Mapping[str, Notebook]) -> list[Copy]:
@@ -115,9 +108,9 @@ def _also_answers(
     return (is_merged or is_home_made) and has_answers(copy.notebook, master)
 
 
-def _rank(name: str, copy: Copy) -> tuple[int | str, ...]:
+def _rank(name: str, copy: Copy) -> _Rank:
     file = copy.upload.file
-    return (
+    return _Rank(
         not copy.is_checkpoint and (copy.answered or not copy.is_salvaged),
         copy.upload.attempt,
         copy.answered,
@@ -139,34 +132,31 @@ def _rivals(chosen: Copy, copies: list[Copy]) -> list[Copy]:
     return [copy for sources, copy in versions.items() if sources != chosen.sources]
 
 
-def _explain_choice(name: str, chosen: Copy, copies: list[Copy]) -> list[str]:
+def _explain_choice(name: str, chosen: Copy, copies: list[Copy]) -> Iterator[Note]:
     file = chosen.upload.file
-    notes = []
     if chosen.is_checkpoint:
-        notes.append(f"There was no usable notebook but Jupyter's checkpoint {file.label}.")
+        yield Note("checkpoint_counts", {"file": file.label})
     elif not chosen.is_part and not re.fullmatch(rf"{re.escape(name)}(-\d+)?\.ipynb", file.name):
-        notes.append(f"The file {file.label} was recognised as {name} by its content.")
+        yield Note("recognised_by_content", {"file": file.label, "lesson": name})
     if chosen.upload.attempt < 0:
-        notes.append(f"The latest attempt had no usable {name}, so an earlier attempt's counts.")
+        yield Note("earlier_attempt_counts", {"lesson": name})
     if rivals := _rivals(chosen, copies):
         runner_up = max(_rank(name, copy) for copy in rivals)
-        parts = zip(_REASONS, _rank(name, chosen), runner_up, strict=True)
-        reason = next((why for why, won, lost in parts if won != lost), "it comes first")
-        others = some_of([copy.upload.file.label for copy in rivals], 5)
-        notes.append(f"Of several copies, {file.label} counts, as {reason}. Not used: {others}.")
-    return notes
+        parts = zip(_Rank._fields, _rank(name, chosen), runner_up, strict=True)
+        reason = next((part for part, won, lost in parts if won != lost), "")
+        others = [copy.upload.file.label for copy in rivals]
+        yield Note("copy_chosen", {"file": file.label, "reason": reason, "others": others})
 
 
-def _doubts(name: str, master: Notebook, chosen: Copy, copies: list[Copy]) -> list[str]:
-    doubts = []
+def _doubts(name: str, master: Notebook, chosen: Copy, copies: list[Copy]) -> Iterator[Note]:
+    about = {"lessons": [name]}
     if not chosen.answered and any(copy.answered for copy in copies):
-        doubts.append(f"{name} holds no answer, but an earlier attempt or a checkpoint of it does.")
+        yield Note("answer_in_other_copy", about, needs_review=True)
     # `evalcourse repair` leaves its copies in backups/.
     rivals = [copy for copy in _rivals(chosen, copies) if "backups" not in copy.upload.file.parts]
     if sum(copy.answered for copy in rivals) + 1 >= _SUSPICIOUSLY_MANY_COPIES:
-        doubts.append(f"{name} has many different copies. Are they all this student's?")
+        yield Note("many_copies", about, needs_review=True)
     present = {grade_id(cell) for cell in chosen.notebook["cells"]}
     lost = any(is_solution(cell) and grade_id(cell) not in present for cell in master["cells"])
     if (chosen.is_salvaged and lost) or chosen.is_checkpoint:
-        doubts.append(f"Some of the work in {name} may be lost.")
-    return doubts
+        yield Note("work_may_be_lost", about, needs_review=True)

@@ -63,7 +63,7 @@ def feedback_page(heading: Heading, student: StudentResult, stamp: str = "") -> 
         in_review=bool(student.doubts),
         is_missing=student.status == "missing",
         unmarked_points=sum(cell.points or 0 for cell in cells if cell.is_unmarked),
-        notes=student.state.notes + student.state.setbacks,
+        notes=student.state.file_notes,
         sections=[
             _Section(heading.lessons[name], notebook, student.notebook_score(name))
             for name, notebook in student.notebooks.items()

@@ -12,6 +12,7 @@ from autograder.reports.feedback import feedback_page
 from autograder.reports.render import Heading, templates_digest
 from autograder.results import StudentResult, number
 from evalcourse.digests import digest
+from evalcourse.notes import sentences
 from evalharness.textfiles import write_atomically
 
 SYNTHETIC_LABEL = "SYNTHETIC.txt"  # in a course folder, it puts a banner on every page
@@ -49,7 +50,7 @@ class ResultsFolder:
             scores = [student.auto_score, heading.auto_max, student.score, heading.max_score]
             scores += [student.notebook_score(name) for name in heading.lessons]
             texts = [_as_text(student.id), _as_text(student.name), student.status]
-            sheet.writerow([*texts, *map(number, scores), _as_text(" ".join(student.notes))])
+            sheet.writerow([*texts, *map(number, scores), _as_text(sentences(student.notes))])
         write_atomically(self.report, report)
         self._write_sheet(text.getvalue().encode("utf-8", "replace"))
 

@@ -17,6 +17,7 @@ from autograder.results import number
 from evalcourse.digests import bytes_digest, digest
 from evalcourse.display.checklist import SYMBOLS
 from evalcourse.display.html import with_code
+from evalcourse.notes import WORDING
 from evalharness.templating import escaping_environment
 
 _HERE = Path(__file__).resolve().parent
@@ -46,7 +47,7 @@ def render(template: str, **values: object) -> bytes:
 
 @cache
 def templates_digest() -> str:
-    files = sorted([*_HERE.glob("*.py"), *_HERE.glob("templates/*")])
+    files = sorted([*_HERE.glob("*.py"), *_HERE.glob("templates/*"), WORDING])
     return digest([bytes_digest(path.read_bytes()) for path in files])
 
 

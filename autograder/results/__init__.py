@@ -1,7 +1,7 @@
 """Results by level: of a rule, a cell, a notebook and a student. All are plain data."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -140,124 +140,99 @@ class StudentResult:
         return bool(self.notebooks or self.state.fingerprint)
 
     @property
-    def unfinished(self) -> str:
-        """The doubt that only grading again can settle, if there is one."""
-        if self.state.waiting and not self.state.fault:
-            return "Grading was interrupted before this student. Run `autograder grade` again."
-        if outdated := [name for name, notebook in self.notebooks.items() if notebook.outdated]:
-            return (
-                f"The tests or points of {', '.join(outdated)} changed after grading. "
-                "Run `autograder grade` on this student's files again."
-            )
-        return ""
+    def blocking_doubt(self) -> Note | None:
+        """Only grading again can settle this doubt; a review cannot."""
+        if self.state.unfinished == Note("interrupted"):
+            return self.state.unfinished
+        outdated = [name for name, notebook in self.notebooks.items() if notebook.outdated]
+        return Note("tests_changed", {"lessons": outdated}) if outdated else None
 
     @property
-    def doubts(self) -> list[str]:
-        """Why a person has to look, and what settles it."""
-        if self.unfinished:
-            return [self.unfinished]
+    def doubts(self) -> list[Note]:
+        """These notes say why a person has to look, and what settles it."""
+        if self.blocking_doubt:
+            return [self.blocking_doubt]
         state, found = self.state, []
         if not state.reviewed:
-            if state.fault:
-                found.append(f"The grader failed, through no fault of the student: {state.fault}")
-            if state.in_doubt:
-                found += state.notes
-            if state.time_in_doubt:
-                found += state.private_notes
-            found += state.setbacks
-            if self.lateness_unknown:
-                found.append("The LMS marks this as late but gives no time, so no penalty is set.")
+            found += [state.unfinished] if state.unfinished else []
+            found += [note for note in self._stored_notes if note.needs_review]
+            found += [Note("lateness_unknown")] if self.lateness_unknown else []
         for name, notebook in self.notebooks.items():
             cells = notebook.cells.items()
-            if not state.reviewed:
-                notes = [*notebook.repairs, *as_notes(notebook.notes)]
-                found += [f"{name}: {note}" for note in notes if note.needs_review]
             if notebook.doubt and not state.reviewed:
-                found.append(
-                    f"{name}: points may have been lost because of this computer: "
-                    f"{notebook.doubt.rstrip('.')}. "
-                    "If a package is missing, install it and grade again."
-                )
+                found.append(Note("computer_in_doubt", {"lesson": name, "reason": notebook.doubt}))
             if undecided := [n for n, cell in cells if cell.is_test and cell.earned is None]:
-                which = ", ".join(undecided) if len(undecided) < 4 else f"{len(undecided)} tests"
-                found.append(
-                    f"{name}: the grader could not decide {which} "
-                    f"({notebook.fault.rstrip('.') or 'a check broke'}). "
-                    "If you edited that cell, `autograder audit` shows what is wrong with it. "
-                    "Grade again, or give a score in Formgrader."
-                )
+                values = {"lesson": name, "cells": undecided, "reason": notebook.fault}
+                found.append(Note("tests_undecided", values))
             if changed := [n for n, cell in cells if cell.manual is not None and cell.unconfirmed]:
-                found.append(
-                    f"{name}: the answer or its result changed after your manual score for "
-                    f"{', '.join(changed)}. The score was kept; mark it again, or confirm it in "
-                    "Formgrader."
-                )
-                found += self.held_down(name)
+                found.append(Note("manual_score_outdated", {"lesson": name, "cells": changed}))
+                found += [n for n in self.lower_manual_scores if n.values["lesson"] == name]
         return found
 
-    def held_down(self, *notebooks: str) -> list[str]:
-        """Where a manual score is below the automatic one; by default in every notebook."""
+    @property
+    def lower_manual_scores(self) -> list[Note]:
         return [
-            f"{name}: your manual score of {number(cell.manual)} for {test} is below the automatic "
-            f"{number(cell.auto)}. Clear it in Formgrader if the automatic score should count."
-            for name in notebooks or self.notebooks
-            for test, cell in self.notebooks[name].cells.items()
-            if cell.manual is not None and cell.manual < (cell.auto or 0)
+            Note("manual_score_lower", at | {"manual": number(c.manual), "auto": number(c.auto)})
+            for at, c in self._placed_cells()
+            if c.manual is not None and c.manual < (c.auto or 0)
         ]
 
     @property
-    def old_comments(self) -> list[str]:
-        return [
-            f"{name}: your comment on {answer} was written on an earlier version."
-            for name, notebook in self.notebooks.items()
-            for answer, cell in notebook.cells.items()
-            if cell.comment_is_old
-        ]
+    def old_comments(self) -> list[Note]:
+        return [Note("comment_outdated", at) for at, c in self._placed_cells() if c.comment_is_old]
 
     @property
-    def problems(self) -> list[str]:
-        return [
-            f"{name}: {text}" for name, each in self.notebooks.items() for text in each.problems
-        ]
+    def unmarked(self) -> list[Note]:
+        return [Note("to_mark", at) for at, cell in self._placed_cells() if cell.is_unmarked]
 
     @property
-    def unmarked(self) -> list[str]:
-        """The answers that wait for a person's score."""
-        return [
-            f"{name} ({answer})"
-            for name, notebook in self.notebooks.items()
-            for answer, cell in notebook.cells.items()
-            if cell.is_unmarked
-        ]
+    def problems(self) -> list[Note]:
+        notebooks = self.notebooks.items()
+        return [note for name, each in notebooks for note in _in_lesson(name, each.problems)]
 
     @property
-    def not_found(self) -> str:
+    def not_found(self) -> list[Note]:
         absent = [name for name, notebook in self.notebooks.items() if not notebook.handed_in]
-        return f"No notebook was found for {', '.join(absent)}." if absent else ""
+        return [Note("lessons_not_found", {"lessons": absent})] if absent else []
 
     @property
-    def lateness(self) -> str:
+    def resubmissions(self) -> list[Note]:
+        return [note for note in self.state.changes if note.kind == "resubmitted"]
+
+    @property
+    def moves(self) -> list[Note]:
+        return [note for note in self.state.changes if note.kind != "resubmitted"]
+
+    @property
+    def lateness(self) -> Note | None:
         if self.seconds_late:
-            cost = f": {number(self.penalty)} points off" if self.penalty else ", at no cost"
-            beyond = " beyond the extension" if self.extension_seconds else ""
-            return f"Late by {_duration(self.seconds_late)}{beyond}{cost}."
+            values = {"duration": _duration(self.seconds_late), "penalty": number(self.penalty)}
+            return Note("late", {**values, "has_extension": bool(self.extension_seconds)})
         if self.extension_seconds:
-            return f"An extension of {_duration(self.extension_seconds)} applies."
-        return "The LMS marks this as late." if self.state.marked_late else ""
+            return Note("extension", {"duration": _duration(self.extension_seconds)})
+        return Note("marked_late") if self.state.marked_late else None
 
     @property
-    def notes(self) -> list[str]:
-        """Everything that the instructor may want to know, the urgent first."""
-        state, notebooks = self.state, self.notebooks.items()
-        notes = [*self.doubts, self.not_found, *self.problems]
-        notes += [*self.held_down(), *self.old_comments]
-        if self.status == "missing" and not state.reviewed:
-            notes.append("Nothing was handed in.")
-        notes += [self.lateness, *state.notes, *state.private_notes]
-        notes += [f"{name}: {repair}" for name, each in notebooks for repair in each.repairs]
-        notes += [f"{name}: {note}" for name, each in notebooks for note in each.notes]
-        notes += [f"To mark: {answer}." for answer in self.unmarked]
-        return list(dict.fromkeys(filter(None, notes)))
+    def notes(self) -> list[Note]:
+        """This is everything that the instructor may want to know, the urgent first."""
+        notes = self.doubts + self.not_found + self.problems
+        notes += self.lower_manual_scores + self.old_comments
+        if self.status == "missing" and not self.state.reviewed:
+            notes.append(Note("nothing_handed_in"))
+        notes += filter(None, [self.lateness, *self._stored_notes, *self.unmarked])
+        return list(dict.fromkeys(notes))
+
+    @property
+    def _stored_notes(self) -> list[Note]:
+        notes = self.state.file_notes + self.state.download_notes
+        for name, notebook in self.notebooks.items():
+            notes += _in_lesson(name, [*notebook.repairs, *notebook.notes])
+        return notes
+
+    def _placed_cells(self) -> Iterator[tuple[dict[str, str], CellResult]]:
+        for lesson, notebook in self.notebooks.items():
+            for name, cell in notebook.cells.items():
+                yield {"lesson": lesson, "cell": name}, cell
 
     def notebook_score(self, name: str) -> float | None:
         cells = self._counted(name) if name in self.notebooks else []
@@ -281,7 +256,7 @@ class StudentResult:
     def _counted(self, name: str) -> list[CellResult]:
         """Without the zeros of a notebook that may yet turn up."""
         state, notebook = self.state, self.notebooks[name]
-        if (state.in_doubt or state.setbacks) and not (state.reviewed or notebook.handed_in):
+        if state.may_lack_work and not (state.reviewed or notebook.handed_in):
             return [cell for cell in notebook.cells.values() if cell.manual is not None]
         return list(notebook.cells.values())
 
@@ -294,6 +269,13 @@ def added_test(status: Status, message: str = "", error: str = "") -> RuleResult
 
 def number(value: float | None) -> str:
     return "" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
+
+
+def _in_lesson(lesson: str, notes: Iterable[Note | str]) -> list[Note]:
+    return [
+        Note("in_lesson", {"lesson": lesson, "note": note}, note.needs_review)
+        for note in as_notes(notes)
+    ]
 
 
 def _total(values: Iterable[float | None]) -> float | None:

@@ -10,6 +10,7 @@ from evalcourse.notebook.cells import Cell, Notebook, grade_id, is_solution, is_
 from evalcourse.notebook.code import names_in
 from evalcourse.notebook.needed import needed_cells
 from evalcourse.notebook.problems import is_unwritten, syntax_problem, why_not_found
+from evalcourse.notes import Note
 
 # Errors that the student's own computer may not have given. The last is the sandbox's own.
 _MAY_BE_OURS = (
@@ -26,7 +27,7 @@ _MOST_NOTES = 3
 @dataclass
 class Explanation:
     problems: list[str] = field(default_factory=list)  # what cost points; the student reads it too
-    notes: list[str] = field(default_factory=list)  # errors that grading went past
+    notes: list[Note] = field(default_factory=list)  # errors that grading went past
     doubt: str = ""  # for the instructor: why this computer may be the cause
 
 
@@ -59,7 +60,7 @@ def explain_problems(notebook: Notebook, blank: Notebook, python: str = "") -> E
             for test in tests:
                 _give_cause(test, name, problem)
         elif errors and source not in given and not errors[0].startswith("Stopped"):
-            found.notes.append(f"Cell {at + 1} raised {errors[0]}. Grading went on without it.")
+            found.notes.append(Note("cell_left_out", {"number": at + 1, "error": errors[0]}))
         ours = [error for error in errors if error.partition(":")[0] in _MAY_BE_OURS]
         if ours and (problem or unbound):
             found.doubt = f"cell {at + 1} raised {ours[0]}"

@@ -55,7 +55,7 @@ def exported(root, lms="canvas"):
 def test_it_stops_and_names_who_is_pending(root):
     with pytest.raises(CourseError) as stop:
         export(root, "canvas", roster("canvas", PEOPLE))
-    assert f"{id_of(root, 101)}: 02_scoring (why) is not marked" in str(stop.value)
+    assert f"{id_of(root, 101)}: To mark: 02_scoring (why)" in str(stop.value)
     assert f"{id_of(root, 103)}: " in str(stop.value)
     assert id_of(root, 102) not in str(stop.value)
     assert not list(root.glob("out*"))

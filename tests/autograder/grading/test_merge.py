@@ -68,7 +68,8 @@ def test_a_mailed_notebook_is_added_and_stays_through_a_regrade_until_it_is_undo
     assert grades_in("canvas", (root / "out.csv").read_bytes()) == {101: "6", 102: "0"}
     assert "<h1>Jo Doe</h1>" in (returned(root) / f"doejo_LATE_101_9000_{ONE}").read_text("utf-8")
     assert "02_twice (merged)" in report(root).partition("Resubmitted")[2]
-    assert "3 → 6 (02_twice, as the submission changed" in report(root).partition("Score moved")[2]
+    moved = report(root).partition("Score moved")[2]
+    assert ": 3 → 6" in moved and "02_twice, as the submission changed: on_twice 0 →" in moved
 
     assert "no longer counts: 02_twice" in grade(root, root / "class.zip", merge=False)
     assert standing(root) == ("graded", "3")

@@ -10,6 +10,7 @@ import pytest
 from autograder.intake import collect, files, layouts, reader
 from evalcourse.errors import CourseError
 from evalcourse.notebook.files import notebook_bytes
+from evalcourse.notes import sentences
 from tests.autograder.downloads import LAYOUTS, Person, download, write_folder, zipped
 from tests.evalcourse.notebook.helpers import (
     MASTERS,
@@ -95,7 +96,8 @@ def test_the_latest_attempt_counts(take_in, layout):
     ]
     (submission,) = take_in(download(layout, attempts)).submissions
     assert factors(submission) == {"01_double": 2, "02_twice": 3}
-    assert (submission.time, submission.notes) == (last, ("The latest of 3 attempts counts.",))
+    assert submission.time == last
+    assert sentences(submission.notes) == "The latest of 3 attempts counts."
     assert "earlier attempt" in str(submission.load(MASTERS).notebooks["02_twice"].repairs[0])
 
 
@@ -265,7 +267,7 @@ def test_a_timestamp_is_the_instant_that_nbgrader_takes(take_in, text, utc, in_d
     files = under("ann/harness", GOOD | {"timestamp.txt": text.encode()})
     (ann,) = take_in(files, "submitted").submissions
     assert ann.time == (utc and datetime.fromisoformat(f"2015-02-02 {utc}Z"))
-    assert ann.needs_review == in_doubt
+    assert any(note.needs_review for note in ann.notes) == in_doubt
 
 
 def test_a_download_is_opened_once_for_a_class_and_again_when_it_is_replaced(tmp_path):
@@ -294,7 +296,7 @@ def test_any_name_nesting_and_litter(take_in):
     }
     submission, work = one_student(take_in, files)
     assert factors(submission) == BOTH
-    assert (work.notes, work.needs_review, work.unused) == ([], False, ["notes.txt"])
+    assert work.notes == []
     assert "recognised as 01_double" in str(work.notebooks["01_double"].repairs[-1])
 
 
@@ -344,7 +346,7 @@ def test_a_bad_file_costs_only_itself_and_needs_review(take_in, files, cause):
     submission, work = one_student(take_in, files | {TWO: GOOD[TWO]})
     assert factors(submission)["02_twice"] == 2
     assert work.needs_review
-    assert cause in " ".join(work.notes)
+    assert cause in sentences(work.notes)
 
 
 def test_a_missing_notebook_needs_no_review(take_in):
@@ -366,14 +368,14 @@ def test_limits_for_one_student(take_in, monkeypatch, module, limit, value):
     inner = zipped(GOOD | {"big.ipynb": b" " * 60_000})
     _, work = one_student(take_in, {"a.zip": zipped({"b.zip": inner})})
     assert work.needs_review
-    assert "was refused" in work.notes[0]
+    assert "was refused" in str(work.notes[0])
 
 
 def test_a_notebook_of_too_many_cells_goes_to_review(take_in):
     notebook = solved()
     notebook["cells"] += [cell("1")] * reader.MOST_CELLS
     _, work = one_student(take_in, GOOD | {ONE: notebook_bytes(notebook)})
-    assert work.needs_review and "past the limit of 5,000 cells" in work.notes[0]
+    assert work.needs_review and "past the limit of 5,000 cells" in str(work.notes[0])
 
 
 def test_a_download_that_escapes_links_or_is_too_large_is_refused(tmp_path, monkeypatch):

@@ -14,6 +14,7 @@ from autograder.reports.similar import Similarity
 from autograder.results import CellResult, NotebookResult, StudentResult
 from autograder.results.state import StudentState
 from evalcourse.checks.model import RuleResult, Status
+from evalcourse.notes import Note
 from tests.helpers import ROOT, cell_of, solved
 
 pytestmark = pytest.mark.xdist_group("report")
@@ -32,9 +33,10 @@ def result(number, failed, message):
 @pytest.fixture(scope="module")
 def report_file(tmp_path_factory):
     report = Report(Heading("harness", read_lessons(Course(ROOT))))
+    doubt = Note("text", {"text": HOSTILE}, needs_review=True)
     for n in range(1000):
         name = NAMES.get(n, f"Student {n}")
-        state = StudentState(Student(f"s{n}", name), notes=[HOSTILE] * (n == 8), in_doubt=n == 8)
+        state = StudentState(Student(f"s{n}", name), file_notes=[doubt] * (n == 8))
         results = [
             result(1, n % 10 == 0, f"Crashed (your line {n + 1}) on it."),
             result(2, n % 4 == 0, "Form is not content."),
