@@ -5,20 +5,20 @@ import re
 import symtable
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
 _LARGEST_SOURCE = 200_000
-_MAGIC = re.compile(
-    r"^([ \t]*)(?:(\w+\s*=\s*)?(?:%%?[a-zA-Z]|!(?!=)).*|\??[\w.]+\?\??|\?[\w.]+)$", re.M
-)
-# Under any other cell magic, such as %%writefile, the text defines nothing in the notebook.
-_FOREIGN_CELL = re.compile(r"\s*%%(?!(?:time|capture|prun)\b)")
+# These magics run the code that follows them. IPython would hide that code in a string.
+_RUNS_ITS_CODE = re.compile(r"\A(\s*)%%(?:time|capture|prun)\b.*|^([ \t]*)%time +(?=\w)", re.M)
 _DEFINITION = re.compile(r"^def\s+(\w+)", re.M)
 _FENCED = re.compile(r"^```[ \t]*(?:python|py)?[ \t]*\n(.*?)^```", re.M | re.S)
 _AS_HEADING = re.compile(r"\A#{1,6} (?=(?:def|class) \w+.*[(:]|import \w|from \S+ import )")
 _MUTATORS = {"add", "append", "clear", "discard", "extend", "insert", "pop", "remove", "update"}
 _RUN_AT_ONCE = {"listcomp", "setcomp", "dictcomp", "genexpr"}
+# IPython raises RuntimeError for a cell with hundreds of magics.
+_NOT_PYTHON = (SyntaxError, ValueError, RuntimeError, MemoryError)
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
@@ -46,31 +46,39 @@ class Names:
 
 
 def parse(source: str) -> ast.Module | None:
-    """The syntax tree, with IPython's own syntax blanked out and line numbers kept."""
+    """Return the cell's syntax tree, in which magics are calls, or None if it has none."""
     return _compiled(source)[0]
 
 
 def statements_in(source: str) -> list[str]:
-    """Each top-level statement, without its comments and in one standard layout."""
-    tree = None if _FOREIGN_CELL.match(source) else parse(source)
+    """Return each top-level statement, without its comments and in one standard layout."""
+    tree = parse(source)
     try:
         return [ast.unparse(statement) for statement in tree.body] if tree else []
     except (RecursionError, ValueError):  # nested too deeply, or a number too long to write
         return []
 
 
+def statements_with_lines(source: str) -> list[tuple[ast.stmt, range]] | None:
+    """Return each top-level statement with its lines, counted from 0, if those can be told."""
+    tree, _, python = _compiled(source)
+    # IPython makes one line of a magic that has several.
+    if tree is None or python.rstrip().count("\n") != source.rstrip().count("\n"):
+        return None
+    return [(node, lines_of(node)) for node in tree.body]
+
+
 @lru_cache(maxsize=1024)
 def names_in(source: str) -> Names:
-    if _FOREIGN_CELL.match(source):
-        return Names()
-    tree, table = _compiled(source)
+    """Find the names in a cell. Of one that does not parse, only its functions are known."""
+    tree, table, _ = _compiled(source)
     if tree is None or table is None:
         defined = frozenset(_DEFINITION.findall(source))
         return Names(bound=defined, attempted=defined, binds_unknown=len(source) > _LARGEST_SOURCE)
     symbols = table.get_symbols()
     imported = frozenset(s.get_name() for s in symbols if s.is_imported())
     bound = imported | {s.get_name() for s in symbols if s.is_assigned()}
-    used_now = {s.get_name() for s in symbols if s.is_referenced()}
+    used_now = {s.get_name() for s in symbols if s.is_referenced()} - {"get_ipython"}
     used_later: set[str] = set()
     for scope in table.get_children():
         inner = set(_globals_in(scope))
@@ -97,49 +105,48 @@ def names_in(source: str) -> Names:
 
 
 def as_code(text: str) -> str:
-    """The code in a cell that became markdown, if need be without its fence or heading mark."""
+    """Return the code in a cell that became markdown, without its fence or heading mark."""
     fenced = _FENCED.fullmatch(text.strip())
     return fenced[1].rstrip("\n") if fenced else _AS_HEADING.sub("", text)
 
 
 def without_later_stubs(source: str, name: str) -> str:
     """Comment out a stub of `name` that would overwrite an attempt in the same cell."""
-    tree = parse(source)
     lines = source.split("\n")
     attempted = False
-    for node in tree.body if tree else []:
+    for node, numbers in statements_with_lines(source) or []:
         attempted = attempted or name in _attempts(node)
         if attempted and isinstance(node, _Function) and node.name == name and _is_stub(node):
-            for number in lines_of(node):
+            for number in numbers:
                 lines[number] = f"# {lines[number]}"
     return "\n".join(lines)
 
 
 def lines_of(node: ast.stmt) -> range:
-    """The lines of a statement and its decorators, counted from 0."""
+    """Return the lines of a statement and its decorators, counted from 0."""
     first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
     return range(first - 1, node.end_lineno or node.lineno)
 
 
 @lru_cache(maxsize=256)
-def _compiled(source: str) -> tuple[ast.Module | None, symtable.SymbolTable | None]:
-    if len(source) > _LARGEST_SOURCE:
-        return None, None
-    plain = re.sub(r"(?m)^([ \t]*)%time +(?=\w)", r"\1", source)
-    plain = _MAGIC.sub(lambda magic: f"{magic[1]}{magic[2] or ''}None", plain)
-    # IPython takes the first line's indentation off the whole cell.
-    indent = re.match(r"(?:[ \t]*\n)*([ \t]*)", plain)
-    plain = re.sub(f"(?m)^{indent[1]}", "", plain) if indent and indent[1] else plain
-    for text in dict.fromkeys((source, plain)):
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            try:
-                # symtable refuses a top-level `await`, which a notebook allows.
-                blocking = re.sub(r"\bawait\b", "+", re.sub(r"\basync +", "", text))
-                return ast.parse(text), symtable.symtable(blocking, "<cell>", "exec")
-            except (SyntaxError, ValueError, RecursionError, MemoryError):
-                continue
-    return None, None
+def _compiled(source: str) -> tuple[ast.Module | None, symtable.SymbolTable | None, str]:
+    """Return the cell's syntax tree and symbols, and the Python that they were made from."""
+    for convert in (str, _as_python) if len(source) <= _LARGEST_SOURCE else ():
+        with warnings.catch_warnings(action="ignore"), suppress(*_NOT_PYTHON):
+            python = convert(source)
+            # symtable refuses a top-level `await`, which a notebook allows.
+            blocking = re.sub(r"\bawait\b", "+", re.sub(r"\basync +", "", python))
+            return ast.parse(python), symtable.symtable(blocking, "<cell>", "exec"), python
+    return None, None, source
+
+
+def _as_python(source: str) -> str:
+    """Convert IPython's syntax as a kernel does, but keep the blank lines at the top."""
+    from IPython.core.inputtransformer2 import TransformerManager  # slow to import
+
+    source = _RUNS_ITS_CODE.sub(r"\1\2", source)
+    blank_lines = source.count("\n", 0, len(source) - len(source.lstrip()))
+    return "\n" * blank_lines + str(TransformerManager().transform_cell(source))
 
 
 def _globals_in(outermost: symtable.SymbolTable) -> Iterator[str]:
@@ -151,7 +158,7 @@ def _globals_in(outermost: symtable.SymbolTable) -> Iterator[str]:
 
 
 def _statements(tree: ast.Module) -> Iterator[ast.stmt]:
-    """The statements that run at the top level, inside `if`, `try` and the like too."""
+    """Yield the statements that run at the top level, inside `if`, `try` and the like too."""
     nodes: list[ast.AST] = list(tree.body)
     while nodes:
         node = nodes.pop()

@@ -1,6 +1,7 @@
-"""Read a notebook file however it was saved, and write one as Jupyter does.
+"""Reads a notebook file however it was saved, and writes one.
 
-Notebooks are plain dicts. nbformat is not imported here, because that takes seconds.
+Notebooks are plain dicts. Importing nbformat takes over a second, which every lesson's first cell
+would pay, so it is loaded only to convert an old format or to write a file as Jupyter does.
 """
 
 import json
@@ -98,12 +99,14 @@ def _parsed(text: str) -> tuple[Notebook, list[str]]:
 
 
 def notebook_bytes(notebook: Notebook, *, compact: bool = False) -> bytes:
-    """The file that Jupyter would write. A `compact` one is written many times faster."""
-    stored = {**notebook, "cells": [_stored_cell(cell) for cell in notebook["cells"]]}
-    text = (
-        json.dumps(stored, indent=None if compact else 1, sort_keys=True, ensure_ascii=False) + "\n"
-    )
-    return text.encode("utf-8", errors="replace")
+    """Return the file that Jupyter would write, or a `compact` one, which is many times faster."""
+    if compact:
+        text = json.dumps(notebook, sort_keys=True, ensure_ascii=False)
+    else:
+        import nbformat
+
+        text = nbformat.v4.writes(nbformat.from_dict(notebook))
+    return f"{text}\n".encode(errors="replace")
 
 
 def _text_of(data: bytes) -> tuple[str, list[str]]:
@@ -166,27 +169,3 @@ def _why_unreadable(text: str, error: Exception) -> str:
         return "The file is plain text or a script, not a notebook. Hand in the .ipynb file itself."
     where = f" (line {error.lineno})" if isinstance(error, json.JSONDecodeError) else ""
     return f"The file is cut off or damaged{where}, and no whole cell is left in it."
-
-
-def _stored_cell(cell: Cell) -> Cell:
-    stored = {**cell, "source": _lines(cell["source"])}
-    if "outputs" in cell:
-        stored["outputs"] = [_stored_output(output) for output in cell["outputs"]]
-    return stored
-
-
-def _stored_output(output: dict[str, Any]) -> dict[str, Any]:
-    stored = dict(output)
-    if "text" in output:
-        stored["text"] = _lines(output["text"])
-    if "data" in output:
-        split = ("text/", "image/svg+xml", "application/javascript")
-        stored["data"] = {
-            kind: _lines(value) if kind.startswith(split) else value
-            for kind, value in output["data"].items()
-        }
-    return stored
-
-
-def _lines(text: Any) -> Any:
-    return text.splitlines(keepends=True) if isinstance(text, str) else text

@@ -1,157 +1,95 @@
-"""Turn whatever JSON a notebook tool wrote into a valid notebook of format 4.5."""
+"""Gives the parts of a notebook that we read their proper types, whatever tool wrote the file.
 
+nbformat only says whether a notebook is valid, and a student's work has to be read either way.
+Outputs and other metadata stay as they are, since `restore` takes none of them over.
+"""
+
+import json
 import re
+from itertools import count
 from typing import Any
 
-_Json = dict[str, Any]
+from evalcourse.notebook.cells import Cell, Notebook
 
+INVENTED_ID = "unnamed-"  # how the id starts of a cell that came without one
 _CELL_ID = re.compile(r"[a-zA-Z0-9_-]{1,64}")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_JSON_MIME = re.compile(r"application/(.*\+)?json")
-# The keys of which nbformat's schema fixes the type. Other keys may hold anything.
-_CELL_METADATA: dict[str, type | tuple[type, ...]] = {
-    "collapsed": bool,
-    "format": str,
-    "jupyter": dict,
-    "nbgrader": dict,
-    "scrolled": bool,
-    "tags": list,
-}
-_NOTEBOOK_METADATA = {"authors": list, "kernelspec": dict, "language_info": dict, "title": str}
 
 
-def normalised(raw: Any) -> tuple[_Json, list[str]]:
-    """The valid notebook and notes on what changed. ValueError if this is no notebook."""
-    if not isinstance(raw, dict):
-        raise ValueError("The file is JSON, but not a notebook.")
-    raw_cells = raw.get("cells")
-    if not isinstance(raw_cells, list) and isinstance(raw.get("worksheets"), list):
-        sheets = [_dict(sheet).get("cells") for sheet in raw["worksheets"]]
-        raw_cells = [cell for sheet in sheets if isinstance(sheet, list) for cell in sheet]
-    if not isinstance(raw_cells, list):
-        raise ValueError("The file is JSON, but not a notebook: it has no list of cells.")
-
-    notes = []
+def normalised(raw: Any) -> tuple[Notebook, list[str]]:
+    """Return the notebook in format 4.5, and notes. Raises ValueError if this is no notebook."""
+    raw, notes = _dict(raw), []
     major, minor = raw.get("nbformat"), raw.get("nbformat_minor")
     if isinstance(major, int) and isinstance(minor, int) and (major, minor) < (4, 5):
         notes.append(f"The notebook had the older format {major}.{minor} and was converted.")
-    entries = [
-        {"cell_type": "raw", "source": cell} if isinstance(cell, str) else cell
-        for cell in raw_cells
-        if isinstance(cell, dict | str)
-    ]
-    cells = [_cell(entry) for entry in entries]
-    _give_ids(cells)
-    if len(cells) < len(raw_cells):
+    entries = _cells_of_format_3(raw) if "cells" not in raw and major == 3 else raw.get("cells")
+    if not isinstance(entries, list):
+        raise ValueError("The file is JSON, but not a notebook: it has no list of cells.")
+    cells = [_cell(entry) for entry in entries if isinstance(entry, dict)]
+    if len(cells) < len(entries):
         notes.append("Entries in the file that were not cells were left out.")
-    metadata = _notebook_metadata(raw.get("metadata"))
+    _give_ids(cells)
+    metadata = _with_dicts(raw.get("metadata"), "kernelspec", "language_info")
     return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}, notes
 
 
-def _dict(value: Any) -> _Json:
-    return value if isinstance(value, dict) else {}
+def _cells_of_format_3(raw: dict[str, Any]) -> list[Cell]:
+    import nbformat
+
+    try:
+        cells = nbformat.reads(json.dumps(raw), as_version=4).cells
+    except Exception as error:  # it raises whatever a missing part leads to
+        raise ValueError(f"The file has format 3, and cannot be converted: {error!r}.") from None
+    # nbformat's ids are random, and one file must always give the same notebook.
+    return [cell | {"id": None} for cell in json.loads(json.dumps(cells))]
 
 
-def _text(value: Any) -> str:
-    if isinstance(value, list):
-        value = "".join(str(line) for line in value if line is not None)
-    return "" if value is None else _SURROGATE.sub("\ufffd", str(value))
-
-
-def _typed(value: Any, types: dict[str, Any]) -> _Json:
-    return {
-        key: item for key, item in _dict(value).items() if isinstance(item, types.get(key, object))
-    }
-
-
-def _notebook_metadata(raw: Any) -> _Json:
-    metadata = _typed(raw, _NOTEBOOK_METADATA)
-    for transient in ("orig_nbformat", "orig_nbformat_minor", "signature"):
-        metadata.pop(transient, None)
-    for key in ("kernelspec", "language_info"):
-        if not isinstance(metadata.get(key, {}).get("name"), str):
-            metadata.pop(key, None)
-    if (kernel := metadata.get("kernelspec")) and not isinstance(kernel.get("display_name"), str):
-        kernel["display_name"] = kernel["name"]
-    if "language_info" in metadata:
-        texts = dict.fromkeys(("file_extension", "mimetype", "pygments_lexer"), str)
-        types = {**texts, "codemirror_mode": (str, dict)}
-        metadata["language_info"] = _typed(metadata["language_info"], types)
-    return metadata
-
-
-def _cell(raw: _Json) -> _Json:
+def _cell(raw: dict[str, Any]) -> Cell:
     kind = raw.get("cell_type")
-    source = _text(raw.get("source", raw.get("input")))
-    source = source.replace("\r\n", "\n").replace("\r", "\n").removeprefix("\ufeff")
-    if kind == "heading":
-        level = raw.get("level")
-        kind, source = (
-            "markdown",
-            f"{'#' * (level if type(level) is int and 0 < level < 7 else 1)} {source}",
-        )
-    elif kind not in ("code", "markdown", "raw"):
+    if kind not in ("code", "markdown", "raw"):
         kind = "code" if "outputs" in raw or "execution_count" in raw else "markdown"
-
-    metadata = _typed(raw.get("metadata"), _CELL_METADATA)
-    for transient in ("execution", "name", "trusted"):
-        metadata.pop(transient, None)
+    source = re.sub(r"\r\n?", "\n", _text(raw.get("source"))).removeprefix("\ufeff")
+    metadata = _with_dicts(raw.get("metadata"), "nbgrader")
     if "tags" in metadata:
-        tags = (tag for tag in metadata["tags"] if isinstance(tag, str) and tag and "," not in tag)
-        metadata["tags"] = list(dict.fromkeys(tags))
-    # Colab keeps a cell's id in its metadata.
-    identifier = raw.get("id", metadata.get("id"))
-    cell: _Json = {"cell_type": kind, "id": identifier, "metadata": metadata, "source": source}
+        tags = (tag for tag in _list(metadata["tags"]) if isinstance(tag, str))
+        metadata["tags"] = list(dict.fromkeys(tag for tag in tags if tag and "," not in tag))
+    identifier = raw.get("id", metadata.get("id"))  # Colab keeps it in the metadata
+    cell: Cell = {"cell_type": kind, "id": identifier, "metadata": metadata, "source": source}
     if kind == "code":
-        outputs = raw["outputs"] if isinstance(raw.get("outputs"), list) else []
-        cell["execution_count"] = _count(raw.get("execution_count", raw.get("prompt_number")))
-        cell["outputs"] = [kept for output in outputs if (kept := _output(_dict(output)))]
+        cell |= {
+            "execution_count": raw.get("execution_count"),
+            "outputs": _list(raw.get("outputs")),
+        }
     elif attachments := _dict(raw.get("attachments")):
-        cell["attachments"] = {name: _bundle(data) for name, data in attachments.items()}
+        cell["attachments"] = {
+            name: {mime_type: _text(data) for mime_type, data in _dict(versions).items()}
+            for name, versions in attachments.items()
+        }
     return cell
 
 
-def _count(value: Any) -> int | None:
-    return value if type(value) is int and value >= 0 else None
-
-
-def _bundle(raw: Any) -> _Json:
-    return {
-        kind: value if _JSON_MIME.fullmatch(kind) else _text(value)
-        for kind, value in _dict(raw).items()
-    }
-
-
-def _output(raw: _Json) -> _Json | None:
-    """A valid output, or None: what cannot be read comes back when the cell is run."""
-    kind = raw.get("output_type")
-    output: _Json = {"output_type": kind}
-    if kind == "stream":
-        return output | {"name": _text(raw.get("name", "stdout")), "text": _text(raw.get("text"))}
-    if kind == "error":
-        lines = raw["traceback"] if isinstance(raw.get("traceback"), list) else []
-        output |= {key: _text(raw.get(key)) for key in ("ename", "evalue")}
-        return output | {"traceback": [_text(line) for line in lines]}
-    if kind in ("display_data", "execute_result") and "data" in raw:
-        output |= {"data": _bundle(raw["data"]), "metadata": _dict(raw.get("metadata"))}
-        if kind == "execute_result":
-            output["execution_count"] = _count(raw.get("execution_count"))
-        return output
-    return None
-
-
-def _give_ids(cells: list[_Json]) -> None:
+def _give_ids(cells: list[Cell]) -> None:
     """Keep the first use of each valid id, and number the other cells."""
-    taken = set()
-    for cell in cells:
+    first = {cell["id"]: cell for cell in reversed(cells) if isinstance(cell["id"], str)}
+    for at, cell in enumerate(cells):
         name = cell["id"]
-        if isinstance(name, str) and _CELL_ID.fullmatch(name) and name not in taken:
-            taken.add(name)
-        else:
-            cell["id"] = None
-    for position, cell in enumerate(cells):
-        while cell["id"] is None:
-            if (name := f"unnamed-{position}") not in taken:
-                cell["id"] = name
-                taken.add(name)
-            position += len(cells)
+        if not (isinstance(name, str) and _CELL_ID.fullmatch(name) and first[name] is cell):
+            spare = (f"{INVENTED_ID}{number}" for number in count(at, len(cells)))
+            cell["id"] = next(each for each in spare if each not in first)
+
+
+def _with_dicts(raw: Any, *keys: str) -> dict[str, Any]:
+    return {key: _dict(value) if key in keys else value for key, value in _dict(raw).items()}
+
+
+def _dict(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def _text(value: Any) -> str:
+    parts = value if isinstance(value, list) else [value]
+    return _SURROGATE.sub("\ufffd", "".join(str(part) for part in parts if part is not None))

@@ -52,7 +52,8 @@ def copy_missing(folder: Path, assignment: str) -> list[Path]:
     copied = []
     for lesson in lessons(assignment):
         if not (target := folder / lesson.name).exists():
-            write_atomically(target, notebook_bytes(stamped(read(lesson), read_fresh(lesson))))
+            copy = stamped(read(lesson), read_fresh(lesson))
+            write_atomically(target, notebook_bytes(copy, compact=True))
             copied.append(target)
     for name in support_files.originals(assignment):
         if not (folder / name).exists():

@@ -52,7 +52,7 @@ def restore(
     kernel, proper = (n["metadata"].get("kernelspec", {}).get("name") for n in (submitted, fresh))
     if kernel and proper and kernel != proper:
         draft.notes.append(
-            f"The notebook named the kernel {kernel[:40]!r}; it now uses {proper!r}."
+            f"The notebook named the kernel {str(kernel)[:40]!r}; it now uses {proper!r}."
         )
     metadata = deepcopy(fresh["metadata"])
     notebook = {"cells": _cells(draft), "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}

@@ -4,7 +4,7 @@ import ast
 from difflib import SequenceMatcher
 
 from evalcourse.notebook.cells import Cell
-from evalcourse.notebook.code import lines_of, names_in, parse
+from evalcourse.notebook.code import names_in, parse, statements_with_lines
 from evalcourse.notebook.repair.draft import Piece, Slot
 
 
@@ -14,12 +14,12 @@ def additions(cell: Cell, position: int, slot: Slot) -> list[Piece]:
     added = added_lines(lines, slot.released)
     if slot.kind != "code":
         return _pieces(position, [(cell["cell_type"], _joined(lines, added))])
-    tree = parse(cell["source"])
-    if tree is None:
+    statements = statements_with_lines(cell["source"])
+    if statements is None:
         # The damage may lie in the course's part, and the learner's lines be sound.
         lines, added = [lines[number] for number in sorted(added)], set(range(len(added)))
-        tree = parse("\n".join(lines))
-    if tree is None:
+        statements = statements_with_lines("\n".join(lines))
+    if statements is None:
         return _pieces(position, [("code", _joined(lines, added))])
 
     course = parse(slot.released)
@@ -29,8 +29,8 @@ def additions(cell: Cell, position: int, slot: Slot) -> list[Piece]:
     altered_imports: set[int] = set()
     definitions: set[int] = set()
     others: set[int] = set()
-    for node in tree.body:
-        span = set(lines_of(node))
+    for node, numbers in statements:
+        span = set(numbers)
         if not span & added:
             continue
         names = names_in(_joined(lines, span))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from evalcourse.notebook.cells import Cell, Notebook, is_locked, is_solution
-from evalcourse.notebook.code import lines_of, names_in, parse
+from evalcourse.notebook.code import names_in, statements_with_lines
 from evalcourse.notebook.regions import essence, is_untouched
 from evalcourse.notebook.repair.draft import Slot
 from evalcourse.notebook.repair.editions import (
@@ -139,9 +139,9 @@ def _still_used(cell: Cell, wanted: set[str], notes: list[str]) -> list[Cell]:
 
 
 def _statements(cell: Cell) -> list[str]:
-    tree = parse(cell["source"]) if cell["cell_type"] == "code" else None
+    found = statements_with_lines(cell["source"]) if cell["cell_type"] == "code" else None
     lines = cell["source"].split("\n")
-    return ["\n".join(lines[n] for n in lines_of(node)) for node in (tree.body if tree else [])]
+    return ["\n".join(lines[n] for n in numbers) for _, numbers in found or []]
 
 
 def _own(cell: Cell, source: str) -> Cell:

@@ -89,7 +89,7 @@ def insert(notebook, new, *, above=None):
 
 def saved(notebook):
     """The notebook after a trip through a file."""
-    return read_notebook(notebook_bytes(notebook))[0]
+    return read_notebook(notebook_bytes(notebook, compact=True))[0]
 
 
 def run_all(notebook):

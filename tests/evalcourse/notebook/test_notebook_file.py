@@ -6,24 +6,18 @@ import nbformat
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from nbformat import v3
 
 from evalcourse.notebook.cells import grade_id, is_locked, is_solution, is_test
 from evalcourse.notebook.files import SalvageNote, UnreadableNotebook, notebook_bytes, read_notebook
-from tests.evalcourse.notebook.helpers import RIGHT, cell, find, insert, solved
+from evalcourse.notebook.repair import restore
+from tests.evalcourse.notebook.helpers import RIGHT, cell, insert, master, solved
 
 
 @pytest.fixture
 def notebook():
     made = solved()
     insert(made, cell("Één café, s'il vous plaît", "markdown", "accents"), above="figures")
-    find(made, "try")["outputs"] = [
-        {"output_type": "stream", "name": "stdout", "text": "a\nb\n"},
-        {
-            "output_type": "display_data",
-            "metadata": {},
-            "data": {"text/plain": "a\nb", "image/png": "AA=="},
-        },
-    ]
     return made
 
 
@@ -31,6 +25,7 @@ def test_a_file_is_written_as_jupyter_writes_it_and_read_back_unchanged(notebook
     data = notebook_bytes(notebook)
     assert data.decode("utf-8") == nbformat.writes(nbformat.from_dict(notebook)) + "\n"
     assert read_notebook(data) == (notebook, [])
+    assert read_notebook(notebook_bytes(notebook, compact=True)) == (notebook, [])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
@@ -69,12 +64,11 @@ def test_text_around_the_notebook_is_ignored(notebook):
 
 
 def test_format_3_keeps_text_and_grading_marks():
-    cells = [
-        {"cell_type": "heading", "level": 2, "source": ["Title"]},
-        {"cell_type": "code", "input": [RIGHT], "metadata": {"nbgrader": {"grade_id": "double"}}},
-    ]
-    old = {"nbformat": 3, "nbformat_minor": 0, "metadata": {}, "worksheets": [{"cells": cells}]}
-    read, notes = read_notebook(json.dumps(old).encode())
+    answer = v3.new_code_cell(RIGHT, metadata={"nbgrader": {"grade_id": "double"}})
+    sheet = v3.new_worksheet(cells=[v3.new_heading_cell("Title", level=2), answer])
+    old = v3.writes_json(v3.new_notebook(worksheets=[sheet])).encode()
+    read, notes = read_notebook(old)
+    assert read_notebook(old)[0] == read
     assert [(c["source"], grade_id(c)) for c in read["cells"]] == [
         ("## Title", None),
         (RIGHT, "double"),
@@ -115,11 +109,12 @@ def test_cells_after_a_damaged_stretch_are_kept(notebook):
         (b"<!DOCTYPE html>", "web page"),
         (RIGHT.encode(), "script"),
         (b'{"a": 1}', "no list of cells"),
+        (b'{"nbformat": 3, "worksheets": [1]}', "format 3"),
         (b'{"cells": [{"cell_ty', "cut off"),
         (b'{"cells": ' + b"[" * 100_000, "damaged"),
         (b"\x80\0\0\x81\0\x90\xff\0", "not text"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_an_unreadable_file_names_the_cause(data, cause):
     with pytest.raises(UnreadableNotebook, match=cause):
@@ -142,10 +137,10 @@ _CELLS = st.fixed_dictionaries(
 
 @settings(max_examples=60, deadline=None, derandomize=True, database=None)
 @given(st.lists(_CELLS, max_size=3), _JSON)
-def test_odd_content_gives_a_valid_notebook(cells, metadata):
+def test_odd_content_is_repaired_into_a_valid_notebook(cells, metadata):
     read, _ = read_notebook(json.dumps({"cells": cells, "metadata": metadata}).encode())
     assert len(read["cells"]) == len(cells)
-    assert nbformat.validator.isvalid(json.loads(notebook_bytes(read)))
+    assert nbformat.validator.isvalid(json.loads(notebook_bytes(restore(read, master())[0])))
 
 
 def test_the_roles_of_cells(notebook):
@@ -157,7 +152,7 @@ def test_the_roles_of_cells(notebook):
     assert having(is_locked) == ["setup", "figures", "test"]
 
 
-def test_reading_and_repairing_do_not_import_nbformat():
-    program = "import sys, evalcourse.notebook.repair; "
-    program += "sys.exit('nbformat' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+def test_a_lesson_is_read_without_the_slow_import_of_nbformat(notebook):
+    program = "import sys, evalcourse.lesson, evalcourse.notebook.files as files; "
+    program += "files.read_notebook(sys.stdin.buffer.read()); sys.exit('nbformat' in sys.modules)"
+    subprocess.run([sys.executable, "-c", program], input=notebook_bytes(notebook), check=True)
