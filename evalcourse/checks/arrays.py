@@ -16,6 +16,7 @@ from zoneinfo import ZoneInfo
 MAX_BYTES = 2**24  # of one array or column: two million float64 values
 _DTYPE = re.compile(r"[<>|][biufcmMSU][1-9]\d*(\[\w+\])?")
 _NULLABLE = re.compile(r"(U?Int|Float)\d+|boolean")
+_PYTHON_TYPES: dict[str, Any] = {"b": bool, "i": int, "u": int, "f": float, "c": complex}
 
 
 class CannotCross(Exception):
@@ -27,15 +28,21 @@ class TooLarge(CannotCross, OverflowError):
         super().__init__(message)
 
 
-class Buffer(bytes):
-    """An array's memory, which may be longer than other bytes."""
-
-
 def is_a(value: object, library: str, *names: str) -> bool:
     module = sys.modules.get(library)
     return module is not None and any(
         issubclass(type(value), getattr(module, n, ())) for n in names
     )
+
+
+def as_python(value: Any) -> Any:
+    """Return a NumPy number or text as Python's, and any other value as it is."""
+    if not is_a(value, "numpy", "generic"):
+        return value
+    if value.dtype.kind in "SU":
+        return value.item()
+    kind = _PYTHON_TYPES.get(value.dtype.kind)
+    return kind(value) if kind else value
 
 
 def take_apart(value: Any) -> list[Any] | None:
@@ -82,7 +89,7 @@ def _array(value: Any) -> list[Any]:
     fields = [[name, array.dtype[name].str] for name in array.dtype.names or ()]
     described = fields or array.dtype.str
     packed = array.astype(_dtype(described), copy=False)
-    return ["array", described, [*array.shape], Buffer(packed.tobytes())]
+    return ["array", described, [*array.shape], packed.tobytes()]
 
 
 def _pandas_parts(value: Any) -> list[Any] | None:

@@ -7,137 +7,44 @@ a check compares, and a result that claims to equal everything equals nothing.
 import math
 import numbers
 import pprint
-import reprlib
 import sys
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import Any
 
-from evalcourse.checks.arrays import MAX_BYTES, Buffer, TooLarge, build, is_a, take_apart
+from evalcourse.checks.arrays import TooLarge, as_python, is_a
+from evalcourse.checks.codec import Codec
+from evalcourse.checks.codec import Opaque as Opaque
 
-MAX_ITEMS = 200_000
-MAX_DEPTH = 40
 MAX_TEXT = 1_000_000
-MAX_INTEGER_BITS = 10_000
 DATA_TYPES = (str, bytes, numbers.Real, dict, list, tuple, set, frozenset)
 _COMMON = frozenset({str, int, dict, list, tuple})
-_PYTHON_TYPES: dict[str, Any] = {"b": bool, "i": int, "u": int, "f": float, "c": complex}
-
-
-@dataclass(frozen=True)
-class Opaque:
-    """Stands for a value that is not plain data."""
-
-    description: str
-    is_error: bool = False
-
-    def __repr__(self) -> str:
-        return self.description
 
 
 def plain(value: object) -> Any:
-    """A deep copy made of data and Opaque, in which NumPy's numbers have become Python's."""
+    """Return a copy made of data and Opaque, in which NumPy's numbers have become Python's."""
     try:
-        return _copy(value, as_given=False)
+        return Codec().copy(value, python_numbers=True)
     except TooLarge as error:
         return Opaque(f"<{error}>")
 
 
 def as_arguments(value: object) -> Any:
-    """The same, but callables and NumPy's numbers stay what they are. Raises TooLarge."""
-    return _copy(value, as_given=True)
+    """Return a copy in which callables and NumPy's numbers stay as they are, or raise TooLarge."""
+    callables: list[Callable[..., Any]] = []
 
+    def export(part: object) -> int | Opaque:
+        if not callable(part):
+            return Opaque.of(part)
+        callables.append(part)
+        return len(callables) - 1
 
-def _copy(value: object, *, as_given: bool) -> Any:
-    items = size = 0
-
-    def convert(value: Any, depth: int) -> Any:
-        nonlocal items, size
-        items += 1
-        if items > MAX_ITEMS or depth > MAX_DEPTH:
-            raise TooLarge
-        kind = type(value)
-        if kind is dict and depth < MAX_DEPTH and _is_flat(value):
-            items += 2 * len(value)
-            if items > MAX_ITEMS:
-                raise TooLarge
-            return value.copy()
-        if value is None or kind is bool or kind is float or kind is Opaque:
-            return value
-        if kind not in _COMMON:
-            if kind is Buffer:
-                size += len(value)
-                if size > 2 * MAX_BYTES:
-                    raise TooLarge
-                return value
-            if not as_given and (simple := _as_python(value)) is not value:
-                return simple
-            if parts := take_apart(value):
-                with suppress(ValueError):
-                    return build(convert(parts, depth))
-        if issubclass(kind, (str, bytes)):
-            text = str.__str__(value) if issubclass(kind, str) else bytes.__bytes__(value)
-            if len(text) > MAX_TEXT:
-                raise TooLarge
-            return text
-        if issubclass(kind, dict):
-            return {key(k, depth + 1): convert(v, depth + 1) for k, v in value.items()}
-        if issubclass(kind, list):
-            return [convert(item, depth + 1) for item in value]
-        if issubclass(kind, tuple):
-            return tuple(convert(item, depth + 1) for item in value)
-        if issubclass(kind, (set, frozenset)):
-            return {key(item, depth + 1) for item in value}
-        if kind is int or issubclass(kind, numbers.Integral):
-            if int(value).bit_length() > MAX_INTEGER_BITS:
-                raise TooLarge
-            return int(value)
-        if issubclass(kind, numbers.Real):
-            return float(value)
-        if callable(value):
-            return value if as_given else Opaque(getattr(value, "__name__", kind.__name__))
-        return Opaque(reprlib.repr(value), issubclass(kind, BaseException))
-
-    def key(value: object, depth: int) -> Any:
-        converted = convert(value, depth)
-        try:
-            hash(converted)
-        except TypeError:
-            return Opaque(reprlib.repr(converted))
-        return converted
-
-    return convert(value, 0)
-
-
-def _as_python(value: Any) -> Any:
-    if is_a(value, "numpy", "str_", "bytes_"):
-        return value.item()
-    if is_a(value, "numpy", "generic") and (kind := _PYTHON_TYPES.get(value.dtype.kind)):
-        return kind(value)
-    return value
-
-
-def _is_flat(row: dict[Any, Any]) -> bool:
-    """Most of what checks handle is rows of short values, which are quick to copy whole."""
-    for key, value in row.items():
-        if type(key) is not str or len(key) > MAX_TEXT:
-            return False
-        kind = type(value)
-        if kind is str:
-            if len(value) > MAX_TEXT:
-                return False
-        elif kind is int:
-            if value.bit_length() > MAX_INTEGER_BITS:
-                return False
-        elif kind is not bool and kind is not float and value is not None:
-            return False
-    return True
+    return Codec(export, callables.__getitem__).copy(value)
 
 
 def same(got: Any, expected: Any) -> bool:
     """Equality for plain data in which True is not 1, 0.1 + 0.2 is 0.3, and NaN is NaN."""
     if type(got) is not type(expected) or type(got) not in _COMMON:
-        got, expected = _as_python(got), _as_python(expected)
+        got, expected = as_python(got), as_python(expected)
         if is_a(expected, "numpy", "ndarray", "generic"):
             return is_a(got, "numpy", "ndarray", "generic") and _same_arrays(got, expected)
         for name in ("DataFrame", "Series", "Index", "Categorical"):
