@@ -30,16 +30,14 @@ _KINDS = {
 
 def register_assignment(course: Course, say: Say) -> None:
     """Creates the gradebook if there is none, and waits for any other command in the course."""
-    with only_run(course, say), open_book(course, load_config(course), read_lessons(course), say):
+    with only_run(course, say), open_book(course, load_config(course), read_lessons(course)):
         pass
 
 
 @contextmanager
-def open_book(
-    course: Course, config: Config, lessons: dict[str, Lesson], say: Say
-) -> Iterator[Book]:
+def open_book(course: Course, config: Config, lessons: dict[str, Lesson]) -> Iterator[Book]:
     """The assignment, registered as source/ has it now. The caller holds `only_run`."""
-    book = Book(course, config, lessons, say)
+    book = Book(course, config, lessons)
     with closing(book.gradebook):
         book.assignment_id = book.transact(_register, book)
         yield book

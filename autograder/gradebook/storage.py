@@ -1,9 +1,8 @@
 """nbgrader's gradebook, changed in whole transactions only."""
 
 import json
-import sqlite3
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar, TypeVarTuple
@@ -19,14 +18,13 @@ from traitlets.config import Config
 from autograder.course import Course
 from autograder.gradebook.deadlines import Deadlines
 from autograder.gradebook.migration import in_format_3
-from autograder.gradebook.settings import Say
 from autograder.intake import Student
 from autograder.masters.lessons import Lesson
 from autograder.results.state import StudentState
 from evalcourse.console import put_scripts_on_path
 from evalcourse.errors import CourseError
 
-PATIENCE_SECONDS = 60.0
+_LOCK_WAIT_SECONDS = "60"
 _FORMAT = 3
 _STATE_READER = TypeAdapter(StudentState)
 T = TypeVar("T")
@@ -54,30 +52,25 @@ _INDEXES = [
 class Book:
     """One assignment in the gradebook. `registration.open_book` opens it."""
 
-    def __init__(self, course: Course, config: Config, lessons: dict[str, Lesson], say: Say):
-        self.course, self.lessons, self._say = course, lessons, say
+    def __init__(self, course: Course, config: Config, lessons: dict[str, Lesson]) -> None:
+        self.course, self.lessons = course, lessons
         try:
             self._folders = CourseDirectory(config=config)
         except TraitError as error:
             raise CourseError(f"nbgrader_config.py has a wrong setting: {error}") from error
         self.deadlines = Deadlines(config)
         self._url = sql.make_url(self._folders.db_url)
-        self.gradebook = self._patiently(self._open)
+        with self._errors_explained():
+            self.gradebook = self._open()
         self.db: Any = self.gradebook.db
         self.assignment_id = ""  # known once it is registered
 
     def transact(self, change: Callable[[*Args], T], *args: *Args) -> T:
-        """All of `change` or nothing. It is run again while another program holds the database."""
-
-        def attempt() -> T:
-            try:
-                result = change(*args)
-                self.db.commit()
-                return result
-            finally:
-                self.db.close()
-
-        return self._patiently(attempt)
+        """Store all of `change`, or none of it."""
+        with self._errors_explained(), closing(self.db):
+            result = change(*args)
+            self.db.commit()
+            return result
 
     def folder(self, step: str, student: str) -> Path:
         directory = getattr(self._folders, f"{step}_directory")
@@ -150,33 +143,26 @@ class Book:
                     leftover.unlink(missing_ok=True)
                 api.Gradebook(url.set(database=str(draft)), course_id).close()
                 draft.replace(url.database)
-            url = url.update_query_dict({"timeout": "2"})
+            url = url.update_query_dict({"timeout": _LOCK_WAIT_SECONDS, **url.query})
         return api.Gradebook(url, course_id)
 
-    def _patiently(self, action: Callable[[], T]) -> T:
-        started, told = time.monotonic(), False
-        while True:
-            try:
-                return action()
-            except (DatabaseError, api.InvalidEntry) as error:
-                # nbgrader raises InvalidEntry while it handles the database's own error.
-                original = getattr(error, "orig", None) or getattr(error.__context__, "orig", error)
-                code = getattr(original, "sqlite_errorcode", 0) & 0xFF  # without its extension
-                if code not in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-                    cause = str(original).partition("\n")[0]
-                    raise CourseError(
-                        f"The gradebook {self._url.database} cannot be used: {cause}. "
-                        "If an older nbgrader made it, run `nbgrader db upgrade`."
-                    ) from error
-                if time.monotonic() - started > PATIENCE_SECONDS:
-                    raise CourseError(
-                        "Another program, such as Formgrader, keeps the gradebook locked. Close it "
-                        "and run this command again; what was graded so far is kept."
-                    ) from error
-                if not told:
-                    self._say("Another program is writing to the gradebook. Waiting for it.")
-                told = True
-                time.sleep(0.1)
+    @contextmanager
+    def _errors_explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (DatabaseError, api.InvalidEntry) as error:
+            # nbgrader raises InvalidEntry while it handles the database's own error.
+            original = getattr(error, "orig", None) or getattr(error.__context__, "orig", error)
+            if getattr(original, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
+                raise CourseError(
+                    "Another program, such as Formgrader, keeps the gradebook locked. Close it "
+                    "and run this command again; what was graded so far is kept."
+                ) from error
+            cause = str(original).partition("\n")[0]
+            raise CourseError(
+                f"The gradebook {self._url.database} cannot be used: {cause}. "
+                "If an older nbgrader made it, run `nbgrader db upgrade`."
+            ) from error
 
 
 def _decoded(text: str) -> dict[str, Any]:

@@ -5,11 +5,9 @@ import shutil
 import stat
 import sys
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 from autograder.course import Course
-from autograder.gradebook.autograded import shown_in
 from autograder.gradescope.results import results_for
 from autograder.grading.arrivals import Task
 from autograder.grading.student import grade_student
@@ -77,15 +75,8 @@ def _grade(
     uploads = [Upload(file) for file in list_folder(folder) if not file.is_folder]
     submission = Submission(student, uploads)
     with Sandbox(course, private, account=_ACCOUNT, visible_only=visible_only) as sandbox:
-        result = grade_student(
-            Task(submission, StudentState(student), frozenset()), lessons, sandbox
-        )
-    for name, notebook in result.notebooks.items():
-        if notebook.handed_in and notebook.file:  # only the file has the rules' results
-            shown = shown_in(json.loads(notebook.file), lessons[name]).cells
-            for key, cell in notebook.cells.items():
-                notebook.cells[key] = replace(cell, results=shown[key].results)
-    return result
+        task = Task(submission, StudentState(student), frozenset())
+        return grade_student(task, lessons, sandbox)
 
 
 def _rehearse(course: Course, lessons: dict[str, Lesson], private: list[Path]) -> None:

@@ -28,7 +28,7 @@ def graded_book(course: Course, say: Say) -> Iterator[Book]:
         config = load_config(course)
         if "db_url" not in config.CourseDirectory and not (course.root / "gradebook.db").exists():
             raise nothing_graded(course)
-        with open_book(course, config, read_lessons(course), say) as book:
+        with open_book(course, config, read_lessons(course)) as book:
             yield book
 
 

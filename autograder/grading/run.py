@@ -22,6 +22,7 @@ from autograder.results import StudentResult
 from autograder.sandbox.grader.confinement import confinement
 from evalcourse.errors import CourseError
 from evalcourse.notes import sentences
+from evalharness.text import counted
 
 if TYPE_CHECKING:
     from autograder.gradebook.storage import Book
@@ -62,7 +63,7 @@ def grade_class(course: Course, request: Request, console: Console) -> None:
         with Pool(Setting(course, lessons, private)) as pool:
             if request.force or not (course.results / "grades.csv").exists():
                 pool.start(jobs)  # there is sure to be work, so they warm up during the import
-            say(f"Found {_count(len(intake.submissions), 'submission')} ({intake.layout}).")
+            say(f"Found {counted(len(intake.submissions), 'submission')} ({intake.layout}).")
             level = confinement()
             say(f"Confinement: {level.level}. {level.description}")
             from autograder.gradebook.deadlines import read_extension
@@ -70,7 +71,7 @@ def grade_class(course: Course, request: Request, console: Console) -> None:
             from autograder.grading.publishing import publish
             from autograder.grading.writer import Writer
 
-            with open_book(course, config, lessons, say) as book:
+            with open_book(course, config, lessons) as book:
                 known, merge = book.transact(book.identities), request.merge
                 intake = identify(intake, *known, named=set(request.students), merge=bool(merge))
                 chosen = _chosen(intake, request.students)
@@ -169,7 +170,7 @@ def _summarise(
     for item in intake.unassigned:
         say(f"Not assigned to anyone: {item.file}. {item.reason}")
     if unmarked := sum(len(student.unmarked) for student in students):
-        say(f"To mark: {_count(unmarked, 'written answer')}. Run `autograder mark --out marking`.")
+        say(f"To mark: {counted(unmarked, 'written answer')}. Run `autograder mark --out marking`.")
     for warning in folder.warnings:
         say(warning)
     say(f"Report:   {folder.report} (`autograder open` shows it)")
@@ -182,7 +183,3 @@ def _chosen(intake: Intake, students: Sequence[str]) -> list[Submission]:
     for student in students:
         require_student(student, ids, "among these submissions")
     return [each for each in intake.submissions if not students or each.student.id in students]
-
-
-def _count(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"

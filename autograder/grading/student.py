@@ -45,7 +45,7 @@ def grade_student(task: Task, lessons: dict[str, Lesson], sandbox: "Sandbox") ->
             continue
         else:
             notebook = _grade(handed_in, lesson, sandbox)
-        result.notebooks[name] = notebook.scores_only()
+        result.notebooks[name] = notebook
         entry = state.notebooks[name] = NotebookState(
             seen,
             lesson.checks,

@@ -1,9 +1,6 @@
 """Take in a class's submissions as they were handed in. docs/submissions.md states the rules.
 
-    intake = collect(path, course.masters)      # parses no notebook
-    for submission in intake.submissions:       # small and picklable
-        work = submission.load(course.masters)  # reads one student's files
-
+`collect` lists the submissions, which are small and picklable, and each one's `load` reads it.
 Nothing is unpacked to disk and no original is changed. `collect` leaves no file open; a process
 that loads submissions keeps their download open for the next student.
 """

@@ -54,13 +54,8 @@ class Intake:
     unassigned: list[Unassigned]
 
 
-def collect(path: Path, masters: Mapping[str, Notebook], *, assignment: str = "") -> Intake:
-    """List who handed in what. Raises CourseError if `path` as a whole cannot be taken in.
-
-    `assignment` names the folder to take in nbgrader's `submitted/`; the masters usually say it.
-    """
-    for master in masters.values():
-        assignment = assignment or master["metadata"].get("evalcourse", {}).get("assignment", "")
+def collect(path: Path, masters: Mapping[str, Notebook], *, assignment: str) -> Intake:
+    """List who handed in what. Raises CourseError if `path` as a whole cannot be taken in."""
     path = path.absolute()
     name = path.resolve().name if path.is_dir() else path.stem
     files = _list(path)
@@ -262,7 +257,7 @@ def _from_folders(files: list[File], assignment: str, *, nbgrader: bool) -> Inta
         folders = {file.parts[0] for file in theirs if len(file.parts) > 1}
         collected = {file.parts[0] for file in theirs if file.parts[1:] == (_TIMESTAMP,)}
         others = (folders if assignment in folders else collected) - {assignment}
-        if assignment and (nbgrader or assignment in collected):
+        if nbgrader or assignment in collected:
             theirs = [file for file in theirs if file.parts[0] not in others]
         submissions.append(
             _from_folder(Student(folder_id(name), printable(name)), theirs, assignment)

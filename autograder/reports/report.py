@@ -61,6 +61,11 @@ def _without_repeats(failed: list[_RuleTally]) -> list[_RuleTally]:
     return list(kept.values())
 
 
+def _without_work(notebook: NotebookResult) -> NotebookResult:
+    cells = {n: replace(c, results=[], answer="", pictures=[]) for n, c in notebook.cells.items()}
+    return replace(notebook, cells=cells, own_code=[], charts=[])
+
+
 class Report:
     def __init__(self, heading: Heading) -> None:
         self._heading = heading
@@ -76,7 +81,7 @@ class Report:
             if why := why_lost(notebook):
                 title = self._heading.lessons[name].title
                 self._lost.setdefault(student.id, {}).setdefault(why, []).append(title)
-        scores = {name: notebook.scores_only() for name, notebook in student.notebooks.items()}
+        scores = {name: _without_work(each) for name, each in student.notebooks.items()}
         self.students.append(replace(student, notebooks=scores))
 
     def _add_notebook(self, student: str, name: str, notebook: NotebookResult) -> None:

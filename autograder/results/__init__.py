@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from autograder.results.state import StudentState
@@ -102,14 +102,6 @@ class NotebookResult:
     handed_in: bool = True
     outdated: bool = False  # graded by other tests or points than source/ has now
     penalty: float | None = None
-
-    def scores_only(self) -> "NotebookResult":
-        """Without the student's work, which is most of its size."""
-        cells = {
-            name: replace(cell, results=[], answer="", pictures=[])
-            for name, cell in self.cells.items()
-        }
-        return replace(self, cells=cells, own_code=[], charts=[])
 
 
 @dataclass(frozen=True)

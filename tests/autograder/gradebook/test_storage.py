@@ -1,6 +1,7 @@
-"""A lock is told from other faults by SQLite's error code."""
+"""A lock on the gradebook is waited for, and told from other faults."""
 
 import sqlite3
+import threading
 from contextlib import closing
 
 import pytest
@@ -9,15 +10,27 @@ from evalcourse.errors import CourseError
 from tests.autograder.grading.helpers import configure, register
 
 pytestmark = pytest.mark.xdist_group("small-course")
+NEW_COURSE = 'c.CourseDirectory.course_id = "new"'  # nbgrader writes it on opening
 
 
-def test_a_lock_that_nbgrader_reports_in_its_own_way_is_waited_for(root):
-    configure(root, 'c.CourseDirectory.course_id = "new"')  # nbgrader adds it on opening
-    said = []
+def test_a_lock_is_waited_for(root):
+    configure(root, NEW_COURSE)
+    with closing(sqlite3.connect(root / "gradebook.db", check_same_thread=False)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        (release := threading.Timer(1, other.rollback)).start()
+        register(root)
+        release.join()
+        assert ("new",) in other.execute("SELECT id FROM course").fetchall()
+
+
+@pytest.mark.parametrize(("lock", "setting"), [("EXCLUSIVE", ""), ("IMMEDIATE", NEW_COURSE)])
+def test_a_lock_that_stays_gets_a_message(root, lock, setting):
+    url = f"sqlite:///{(root / 'gradebook.db').as_posix()}?timeout=0"
+    configure(root, f"c.CourseDirectory.db_url = {url!r}", setting)
     with closing(sqlite3.connect(root / "gradebook.db")) as other:
-        other.execute("BEGIN IMMEDIATE")
-        register(root, lambda text: (said.append(text), other.rollback()))
-    assert said == ["Another program is writing to the gradebook. Waiting for it."]
+        other.execute(f"BEGIN {lock}")
+        with pytest.raises(CourseError, match="keeps the gradebook locked"):
+            register(root)
 
 
 def test_an_error_that_names_the_column_locked_is_no_lock(root):

@@ -1,11 +1,9 @@
 """Kills, second runs and a locked gradebook."""
 
 import multiprocessing
-import sqlite3
 import subprocess
 import sys
 import threading
-from contextlib import closing
 
 import psutil
 import pytest
@@ -105,24 +103,6 @@ def test_a_second_run_says_that_it_waits(tmp_path):
     first.acquire()
     with only_run(Course(tmp_path, "harness"), lambda text: (said.append(text), first.release())):
         assert "Waiting" in said[0]
-
-
-def test_a_locked_gradebook_gets_a_wait_and_then_a_message(root, monkeypatch):
-    from autograder.gradebook import storage
-    from autograder.gradebook.registration import open_book
-    from autograder.gradebook.settings import load_config
-    from autograder.masters.lessons import read_lessons
-
-    course = Course(root)
-    with closing(sqlite3.connect(root / "gradebook.db")) as other:
-        other.execute("BEGIN EXCLUSIVE")
-        with monkeypatch.context() as patch:
-            patch.setattr(storage, "PATIENCE_SECONDS", 0)
-            with pytest.raises(CourseError, match="keeps the gradebook locked"):
-                grade(root)
-        let_go = lambda message: other.rollback()  # noqa: E731
-        with open_book(course, load_config(course), read_lessons(course), let_go) as book:
-            assert book.transact(book.student_ids) == ["ada", "ben", "cy"]
 
 
 def test_a_damaged_gradebook_is_named_and_left_alone(root):

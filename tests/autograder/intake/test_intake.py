@@ -28,14 +28,18 @@ BLANK = notebook_bytes(release(MASTERS["01_double"]))
 BOTH = {"01_double": 2, "02_twice": 2}
 
 
+def listed(path):
+    return collect(path, MASTERS, assignment="harness")
+
+
 @pytest.fixture(params=["zip", "folder"])
 def take_in(request, tmp_path_factory):
     def run(files, name="download"):
         path = tmp_path_factory.mktemp("intake") / name
         if request.param == "folder":
-            return collect(write_folder(path, files), MASTERS)
+            return listed(write_folder(path, files))
         path.with_suffix(".zip").write_bytes(zipped(files))
-        return collect(path.with_suffix(".zip"), MASTERS)
+        return listed(path.with_suffix(".zip"))
 
     return run
 
@@ -214,7 +218,7 @@ def test_a_sub_folder_or_zip_is_a_student(take_in):
 def test_ids_from_a_download_are_safe_folder_names(tmp_path):
     path = tmp_path / "download.zip"
     path.write_bytes(zipped(download("moodle", [Person('a<b>:"', "|?*\x1b" + "é" * 200, 7, GOOD)])))
-    (id,) = ids(collect(path, MASTERS))
+    (id,) = ids(listed(path))
     assert not set(id) & set('<>:"|?*\x1b')
     assert len(id.encode("utf-8")) < 128
 
@@ -222,9 +226,9 @@ def test_ids_from_a_download_are_safe_folder_names(tmp_path):
 def test_a_class_zipped_with_its_folder_and_a_download_in_its_folder(tmp_path):
     path = tmp_path / "class.zip"
     path.write_bytes(zipped(under("week 3/ann", GOOD) | under("week 3/bob", GOOD)))
-    assert ids(collect(path, MASTERS)) == ["ann", "bob"]
+    assert ids(listed(path)) == ["ann", "bob"]
     path.write_bytes(zipped(download("moodle", [Person("Jo", "Doe", 7, GOOD)])))
-    assert ids(collect(tmp_path, MASTERS)) == ["Jo Doe_7"]
+    assert ids(listed(tmp_path)) == ["Jo Doe_7"]
 
 
 @pytest.mark.parametrize("inside", ["", "harness/", "work/harness/"])
@@ -270,20 +274,19 @@ def test_a_timestamp_is_the_instant_that_nbgrader_takes(take_in, text, utc, in_d
     assert any(note.needs_review for note in ann.notes) == in_doubt
 
 
-def test_a_download_is_opened_once_for_a_class_and_again_when_it_is_replaced(tmp_path):
-    path, listed = tmp_path / "class.zip", {}
+def test_a_download_that_was_replaced_is_read_anew(tmp_path):
+    path, found = tmp_path / "class.zip", {}
     data = {
         factor: zipped(under("ann", solved_files(factor)) | under("bob", solved_files(factor)))
         for factor in (2, 3)
     }
     for factor in data:
         path.write_bytes(data[factor])
-        listed[factor] = collect(path, MASTERS).submissions
-    for times_opened, factor in enumerate(data, 1):
+        found[factor] = listed(path).submissions
+    for factor in data:
         path.write_bytes(data[factor])
         os.utime(path, (factor, factor))
-        assert [factors(each)["01_double"] for each in listed[factor]] == [factor, factor]
-        assert files.open_download.cache_info().misses == times_opened
+        assert [factors(each)["01_double"] for each in found[factor]] == [factor, factor]
 
 
 def test_any_name_nesting_and_litter(take_in):
@@ -393,7 +396,7 @@ def test_a_download_that_escapes_links_or_is_too_large_is_refused(tmp_path, monk
     ):
         path.write_bytes(data)
         with pytest.raises(CourseError, match=cause):
-            collect(path, MASTERS)
+            listed(path)
     assert list(tmp_path.iterdir()) == [path]
 
 
@@ -402,14 +405,13 @@ def test_links_in_a_folder_are_not_followed(tmp_path):
     write_folder(tmp_path, under("bob", GOOD) | {f"ann/{TWO}": GOOD[TWO]})
     (tmp_path / "ann" / ONE).symlink_to(tmp_path / "bob" / ONE)
     (tmp_path / "cas").symlink_to(tmp_path / "bob")
-    intake = collect(tmp_path, MASTERS)
+    intake = listed(tmp_path)
     work = intake.submissions[0].load(MASTERS)
     assert (list(work.notebooks), work.needs_review) == (["02_twice"], True)
     assert [item.file for item in intake.unassigned] == ["cas"]
 
 
-def test_the_fingerprint_follows_the_content_and_listing_parses_nothing(take_in, monkeypatch):
-    monkeypatch.setattr(reader, "read_notebook", None)
+def test_the_fingerprint_follows_the_content(take_in):
     first = take_in(under("ann", GOOD) | under("bob", GOOD)).submissions
     second = take_in(under("ann", GOOD | {".DS_Store": b"x"}) | under("bob", solved_files(3)))
     assert [

@@ -192,7 +192,7 @@ def test_from_download_to_grades_and_feedback(tmp_path, layout):
     )
     files = download(layout, people)
     (tmp_path / "in.zip").write_bytes(zipped(files))
-    student = collect(tmp_path / "in.zip", MASTERS).submissions[0].student
+    student = collect(tmp_path / "in.zip", MASTERS, assignment="harness").submissions[0].student
     result = export(lms, roster(lms, people), [Grade(student, 55)])
     assert grades_in(lms, result.data) == {101: "50"}
 
