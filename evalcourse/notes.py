@@ -1,4 +1,4 @@
-"""Notes on somebody's work. A note is data, and `notes.toml` has the words for each kind."""
+"""A note on somebody's work is data, and `notes.toml` has the words for each kind."""
 
 import tomllib
 from collections.abc import Iterable

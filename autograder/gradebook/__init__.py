@@ -1,1 +1,1 @@
-"""nbgrader's gradebook and `autograded/`, from which every result is read back."""
+"""Store results in nbgrader's gradebook and `autograded/`, and read them back from there."""

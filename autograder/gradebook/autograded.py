@@ -1,4 +1,4 @@
-"""What an autograded notebook shows: rules, answers and charts. Workers use it too."""
+"""Read the rules, answers and charts that an autograded notebook shows. Workers use this too."""
 
 import json
 from dataclasses import replace
@@ -12,7 +12,7 @@ from evalcourse.notebook.cells import Notebook, grade_id
 
 
 def read_autograded(path: Path, lesson: Lesson) -> NotebookResult:
-    """As `shown_in`, also for plain nbgrader's files. A missing or unsound file shows nothing."""
+    """Read our file or plain nbgrader's. A missing or unsound file shows nothing."""
     try:
         return shown_in(json.loads(path.read_bytes()), lesson)
     except (FileNotFoundError, ValueError, LookupError, TypeError):
@@ -20,7 +20,7 @@ def read_autograded(path: Path, lesson: Lesson) -> NotebookResult:
 
 
 def shown_in(notebook: Notebook, lesson: Lesson) -> NotebookResult:
-    """Every test, answer and task of the lesson, as yet without scores."""
+    """Return every test, answer and task of the lesson, as yet without scores."""
     cells, own_code, charts = dict(lesson.cells), [], []
     given = {cell["source"] for cell in lesson.blank["cells"]}
     for cell in notebook["cells"]:

@@ -1,4 +1,4 @@
-"""Due dates, extensions and late penalties, as nbgrader keeps them: in UTC, and by a plugin."""
+"""Keep due dates, extensions and late penalties as nbgrader does: in UTC, and by a plugin."""
 
 import math
 import re
@@ -16,7 +16,7 @@ from evalcourse.errors import CourseError
 
 
 class LatePolicy(LateSubmissionPlugin):  # type: ignore[misc]
-    """nbgrader's own "none" and "zero", and a percentage for each day or part of one."""
+    """This adds a percentage for each day, or part of one, to nbgrader's "none" and "zero"."""
 
     penalty_method = Enum(("none", "zero", "per_day"), default_value="none").tag(config=True)
     percent_per_day = Float(10, min=0, max=100, help="Of the points earned.").tag(config=True)
@@ -73,7 +73,7 @@ class Deadlines:
         return self.shown(datetime.now(UTC))
 
     def set_dates(self, assignment: Any, due: str | None, extensions: dict[str, timedelta]) -> None:
-        """On the gradebook's row, inside a transaction. Without `due`, the stored date stays."""
+        """Change the gradebook's row, inside a transaction. Without `due`, its date stays."""
         if due is not None:
             assignment.duedate = self._due_date(due)
         if assignment.duedate is None and any(extensions.values()):

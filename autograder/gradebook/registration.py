@@ -15,7 +15,7 @@ from traitlets.config import Config
 
 from autograder.course import Course
 from autograder.gradebook.scores import add_rows
-from autograder.gradebook.settings import Say, load_config, only_run
+from autograder.gradebook.settings import Say, course_lock, load_config
 from autograder.gradebook.storage import Book
 from autograder.masters.lessons import Lesson, read_lessons
 from evalcourse.errors import CourseError
@@ -29,14 +29,14 @@ _KINDS = {
 
 
 def register_assignment(course: Course, say: Say) -> None:
-    """Creates the gradebook if there is none, and waits for any other command in the course."""
-    with only_run(course, say), open_book(course, load_config(course), read_lessons(course)):
+    """Create the gradebook if there is none, after any other command in the course has ended."""
+    with course_lock(course, say), open_book(course, load_config(course), read_lessons(course)):
         pass
 
 
 @contextmanager
 def open_book(course: Course, config: Config, lessons: dict[str, Lesson]) -> Iterator[Book]:
-    """The assignment, registered as source/ has it now. The caller holds `only_run`."""
+    """Open the assignment, registered as source/ has it now. The caller holds `course_lock`."""
     book = Book(course, config, lessons)
     with closing(book.gradebook):
         book.assignment_id = book.transact(_register, book)
@@ -68,7 +68,7 @@ def _register(book: Book) -> str:
 
 
 def _cells_of(lesson: Lesson) -> dict[str, Any]:
-    """Without solutions, but with hidden tests and mark schemes."""
+    """Return the cells without solutions, but with hidden tests and mark schemes."""
     return {
         name: nbformat.from_dict(cell | {"source": lesson.stubs.get(name, cell["source"])})
         for cell in lesson.master["cells"]

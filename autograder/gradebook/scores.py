@@ -1,4 +1,4 @@
-"""One student's rows in the gradebook. Every function here runs inside `Book.transact`."""
+"""Read and write one student's rows. Every function here runs inside `Book.transact`."""
 
 import re
 from dataclasses import replace
@@ -41,7 +41,7 @@ def set_roster_name(book: Book, student: str, name: str) -> None:
 
 
 def given_name(book: Book, student: Student) -> str:
-    """As the download or the instructor gave it."""
+    """Return the name that the download or the instructor gave."""
     row = book.db.get(api.Student, student.id)
     listed = " ".join(filter(None, (row.first_name, row.last_name)))
     from_download = student.name if student.name != student.id else ""
@@ -85,7 +85,7 @@ def _set_score(grade: Any, cell: CellResult, answer_changed: bool) -> None:
 
 
 def _new_submission(book: Book, student: str) -> Any:
-    """As `Gradebook.add_submission`, which would commit before the scores are in."""
+    """This replaces `Gradebook.add_submission`, which would commit before the scores are in."""
     submission = api.SubmittedAssignment(assignment_id=book.assignment_id, student_id=student)
     submitted = {
         notebook.id: api.SubmittedNotebook(notebook_id=notebook.id, assignment=submission)
@@ -100,7 +100,7 @@ def _new_submission(book: Book, student: str) -> Any:
 
 
 def add_rows(db: Any, places: list[tuple[Any, Any]]) -> None:
-    """The empty grade or comment for each cell and student's notebook; a task has both."""
+    """Add the empty grade or comment for each cell and student's notebook. A task has both."""
     for table, without in ((api.Grade, "SolutionCell"), (api.Comment, "GradeCell")):
         rows = [
             {"cell_id": cell.id, "notebook_id": submitted.id}
@@ -112,7 +112,7 @@ def add_rows(db: Any, places: list[tuple[Any, Any]]) -> None:
 
 
 def _rows(book: Book, table: Any, submission: Any) -> dict[tuple[str, str], Any]:
-    """A submission's grades or comments, by the names of their notebook and cell."""
+    """Return a submission's grades or comments, by the names of their notebook and cell."""
     cell, submitted = api.BaseCell.__table__, api.SubmittedNotebook.__table__
     found = book.db.execute(
         sql.select(api.Notebook.name, cell.c.name, table)
@@ -144,7 +144,7 @@ def log_changes(book: Book, student: StudentResult, changes: list[Note]) -> None
         book.save_state(replace(book.state(student.id), changes=student.state.changes))
 
 
-def reprice(book: Book, student: StudentResult) -> StudentResult:
+def apply_late_penalty(book: Book, student: StudentResult) -> StudentResult:
     """Store the late penalties that go with these scores, manual ones included."""
     notebooks = dict(student.notebooks)
     for name, notebook in student.notebooks.items():
@@ -158,7 +158,7 @@ def reprice(book: Book, student: StudentResult) -> StudentResult:
 
 
 def read_result(book: Book, student: str) -> StudentResult:
-    """What the gradebook and autograded/ hold now. It changes neither."""
+    """Return what the gradebook and autograded/ hold now, and change neither."""
     submission, state = book.submission(student), read_state(book, student)
     name = state.roster_name or given_name(book, state.student)
     if submission is None:
@@ -228,12 +228,12 @@ def _read_notebook(
 
 
 def marking_key(grade: Any) -> str:
-    """Under which `autograder mark` keeps its record of an answer. No student id has a slash."""
+    """`autograder mark` keeps its record of an answer under this key. No student id has a slash."""
     return f"marking/{grade.id}"
 
 
 def _criteria(book: Book, grade: Any) -> list[tuple[str, float, float]]:
-    """The parts of an imported mark, unless Formgrader has given another score since."""
+    """Return the parts of an imported mark, unless Formgrader has given another score since."""
     parts = [tuple(part) for part in book.load(marking_key(grade)).get("criteria", [])]
     return parts if round(sum(score for _, score, _ in parts), 6) == grade.manual_score else []
 

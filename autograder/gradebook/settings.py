@@ -1,4 +1,4 @@
-"""nbgrader's configuration, found as its own commands find it."""
+"""Find a course's folders by nbgrader's configuration, and lock the course for one command."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -17,12 +17,12 @@ def load_config(course: Course) -> Config:
 
 
 def course_folder(course: Course, config: Config, step: str) -> Path:
-    """Such as `submitted/`, wherever the configuration puts it."""
+    """Return a folder such as `submitted/`, wherever the configuration puts it."""
     return course.root / str(config.CourseDirectory.get(f"{step}_directory", step))
 
 
 def private_paths(course: Course, config: Config) -> list[Path]:
-    """Where other students' work and grades may lie, and the files that nbgrader keeps back."""
+    """List where other students' work and grades may lie, and what nbgrader keeps back."""
     paths = [course_folder(course, config, s) for s in ("submitted", "autograded", "feedback")]
     url = str(config.CourseDirectory.get("db_url", ""))
     if url.startswith("sqlite:///"):
@@ -35,7 +35,7 @@ def private_paths(course: Course, config: Config) -> list[Path]:
     return [course.root, *paths]
 
 
-def only_run(course: Course, say: Say) -> AbstractContextManager[object]:
+def course_lock(course: Course, say: Say) -> AbstractContextManager[object]:
     """The system frees this lock when its holder dies, so a killed run blocks nobody."""
     lock = FileLock(course.root / "gradebook.db.lock")
     try:

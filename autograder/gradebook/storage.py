@@ -1,4 +1,4 @@
-"""nbgrader's gradebook, changed in whole transactions only."""
+"""Open nbgrader's gradebook, and change it in whole transactions only."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -50,7 +50,7 @@ _INDEXES = [
 
 
 class Book:
-    """One assignment in the gradebook. `registration.open_book` opens it."""
+    """A book is one assignment in the gradebook. `registration.open_book` opens it."""
 
     def __init__(self, course: Course, config: Config, lessons: dict[str, Lesson]) -> None:
         self.course, self.lessons = course, lessons
@@ -100,7 +100,7 @@ class Book:
         return _STATE_READER.validate_python(data if data["format"] == 3 else in_format_3(data))
 
     def identities(self) -> tuple[dict[str, Student], dict[str, Student]]:
-        """By id: this assignment's students, and all of the gradebook's."""
+        """Return this assignment's students and all of the gradebook's, each by id."""
         everyone = {student: Student(student) for student in self.student_ids()}
         here = {row.student_id: Student(row.student_id) for row in self.assignment().submissions}
         for assignment, student, data in self.db.execute(sql.select(_STATE)):

@@ -1,4 +1,4 @@
-"""What a student's new files do to the earlier ones: replace them, or be merged with them."""
+"""Decide whether a student's new files replace the earlier ones or are merged with them."""
 
 from dataclasses import dataclass, replace
 

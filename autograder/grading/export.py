@@ -1,4 +1,4 @@
-"""`autograder export`, from the gradebook as it is now to the files that an LMS takes back."""
+"""Run `autograder export`, which turns the gradebook into the files that an LMS takes back."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -95,7 +95,7 @@ def export_grades(course: Course, export: Export, say: Say) -> None:
 
 
 def _take_names(book: Book, students: list[StudentResult], names: dict[str, str]) -> bool:
-    """Whether a page changes. A student who no longer has a row loses that row's name."""
+    """Return whether a page changes. A student who no longer has a row loses that row's name."""
     is_changed = False
     for student in students:
         if (name := names.get(student.id, "")) != student.state.roster_name:
@@ -158,7 +158,7 @@ def _grades(
 
 
 def _automatic_score(book: Book, student: StudentResult) -> float | None:
-    """Of the test cells, corrections included. None where a fault of ours would lower it."""
+    """Add up the test cells, corrections included. Return None if a fault of ours lowers it."""
     scores = [[c.earned for c in n.cells.values() if c.is_test] for n in student.notebooks.values()]
     if student.score is None or student.state.unfinished or any(None in part for part in scores):
         return None
@@ -168,7 +168,7 @@ def _automatic_score(book: Book, student: StudentResult) -> float | None:
 
 
 def _left_out(file: GradeFile, student_map: StudentMap, assignment: str) -> list[str]:
-    """Also drafts a line of the student map for each doubt."""
+    """Say who is not in the file, and draft a line of the student map for each doubt."""
     matches, name = file.matches, student_map.path.name
     lines = [f"NOT in the file, as {name} says: {student}." for student in matches.left_out]
     questions = {}

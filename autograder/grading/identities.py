@@ -53,7 +53,7 @@ def require_student(student: str, known: Collection[str], where: str) -> None:
 
 
 def _hint(student: str, known: Collection[str]) -> str:
-    """Only what is very near, since a wrong hint puts work under somebody else's name."""
+    """Suggest only near ids, since a wrong hint puts work under somebody else's name."""
     close = [
         each
         for each in known

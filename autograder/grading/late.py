@@ -1,4 +1,4 @@
-"""The name by which nbgrader_config.py chooses the late policy."""
+"""nbgrader_config.py chooses the late policy by this module's name."""
 
 from autograder.gradebook.deadlines import LatePolicy
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from autograder.course import Course
 from autograder.gradebook.registration import open_book
-from autograder.gradebook.scores import log_changes, read_result, reprice
-from autograder.gradebook.settings import Say, load_config, only_run
+from autograder.gradebook.scores import apply_late_penalty, log_changes, read_result
+from autograder.gradebook.settings import Say, course_lock, load_config
 from autograder.gradebook.storage import Book
 from autograder.grading.moves import describe_move, move_between
 from autograder.masters.lessons import read_lessons
@@ -23,8 +23,8 @@ def nothing_graded(course: Course) -> CourseError:
 
 @contextmanager
 def graded_book(course: Course, say: Say) -> Iterator[Book]:
-    """For a command that needs grades, and must not make an empty gradebook."""
-    with only_run(course, say):
+    """Open the gradebook for a command that needs grades, and never make an empty one."""
+    with course_lock(course, say):
         config = load_config(course)
         if "db_url" not in config.CourseDirectory and not (course.root / "gradebook.db").exists():
             raise nothing_graded(course)
@@ -33,7 +33,7 @@ def graded_book(course: Course, say: Say) -> Iterator[Book]:
 
 
 def refresh(course: Course, say: Say) -> Path:
-    """Returns the report."""
+    """Write results/ anew, and return the path of the report."""
     with graded_book(course, say) as book:
         folder = ResultsFolder(course, book.lessons)
         students, moves = publish(book, folder)
@@ -45,11 +45,11 @@ def refresh(course: Course, say: Say) -> Path:
 
 
 def publish(book: Book, folder: ResultsFolder) -> tuple[list[StudentResult], list[str]]:
-    """Every student's scores, and how late penalties moved them just now."""
+    """Write results/. Return every student's scores, and how late penalties just moved them."""
     report, moves = Report(folder.heading), []
     for student_id in book.transact(book.student_ids):
         stored = book.transact(read_result, book, student_id)
-        student = book.transact(reprice, book, stored)
+        student = book.transact(apply_late_penalty, book, stored)
         if move := move_between(stored, student, book.deadlines.now()):
             moves.append(describe_move(student_id, move))
             book.transact(log_changes, book, student, move)

@@ -1,4 +1,4 @@
-"""`autograder grade`, from the download to the results."""
+"""Run `autograder grade`, from the download to the results."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
@@ -49,7 +49,7 @@ def plain_console() -> Console:
 
 def grade_class(course: Course, request: Request, console: Console) -> None:
     say = console.print
-    with settings.only_run(course, say):
+    with settings.course_lock(course, say):
         config, lessons = settings.load_config(course), read_lessons(course)
         path = request.path or settings.course_folder(course, config, "submitted")
         if request.path is None and not path.exists():

@@ -1,4 +1,4 @@
-"""A worker's job: from one student's files to their result, as plain data."""
+"""Turn one student's files into their result, as plain data. This is a worker's job."""
 
 import traceback
 from copy import deepcopy
@@ -109,7 +109,7 @@ def _all_showing(result: CellResult, notebook: Notebook) -> Notebook:
 
 
 def _scored(ran: NotebookResult, lesson: Lesson, repairs: list[Note]) -> NotebookResult:
-    """The sandbox's result, with the answers and the automatic scores added."""
+    """Add the answers and the automatic scores to the sandbox's result."""
     cells = shown_in(ran.notebook, lesson).cells
     for name, points in lesson.points.items():
         if cells[name].unanswered:

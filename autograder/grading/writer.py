@@ -1,4 +1,4 @@
-"""The one writer: decides who needs grading, and stores what the workers send back."""
+"""The one writer decides who needs grading, and stores what the workers send back."""
 
 import shutil
 from contextlib import suppress
@@ -33,7 +33,9 @@ class Writer:
         earlier, row = scores.read_state(book, student.id), book.submission(student.id)
         if not book.load(student.id):
             earlier.student = student
-        unchanged = {name for name in book.lessons if self._stands(earlier, name, row is not None)}
+        unchanged = {
+            name for name in book.lessons if self._scores_stand(earlier, name, row is not None)
+        }
         reusable = frozenset(() if force else unchanged)
         is_same = submission.fingerprint in earlier.all_fingerprints
         is_settled = not (earlier.unfinished or (earlier.merged.fingerprints and merge is False))
@@ -62,14 +64,14 @@ class Writer:
                     state.file_notes = list(dict.fromkeys([*state.file_notes, older]))
                 self._note_arrival(state, task.submission)
             book.save_state(state)
-            after = scores.reprice(book, scores.read_result(book, result.id))
+            after = scores.apply_late_penalty(book, scores.read_result(book, result.id))
             move = move_between(before, after, now)
             scores.log_changes(book, after, resubmission(task.earlier, state, now) + move)
             return after, move
 
         return book.transact(change)
 
-    def _stands(self, earlier: StudentState, name: str, is_stored: bool) -> bool:
+    def _scores_stand(self, earlier: StudentState, name: str, is_stored: bool) -> bool:
         entry = earlier.notebooks.get(name)
         if entry is None or entry.checks != self._book.lessons[name].checks:
             return False

@@ -29,20 +29,19 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeErro
 
 
 class Refused(Exception):
-    """A file or archive that is not read. The message completes a sentence about it."""
+    """A file or archive is not read. The message completes a sentence about it."""
 
 
 @dataclass(frozen=True)
 class File:
-    """A file or folder on disk, or a member of a zip that is on disk or in memory."""
+    """This is a file or folder on disk, or a member of a zip that is on disk or in memory."""
 
     parts: tuple[str, ...]
     container: Path | zipfile.ZipFile
     member: zipfile.ZipInfo | None = None
     size: int = 0
     is_folder: bool = False
-    problem: str = ""
-    """Why it cannot be read, if that is known beforehand."""
+    problem: str = ""  # why it cannot be read, if that is known beforehand
 
     @property
     def name(self) -> str:
@@ -60,7 +59,7 @@ class File:
         return replace(self, parts=parts)
 
     def read(self, limit: int = LARGEST_FILE) -> bytes:
-        """The first `limit` bytes."""
+        """Return the first `limit` bytes."""
         if self.problem:
             raise Refused(self.problem)
         if self.size > LARGEST_FILE:
@@ -74,7 +73,7 @@ class File:
             raise Refused("is damaged inside its zip") from error
 
     def checksum(self) -> str:
-        """The same for the same content, in a zip and out of it."""
+        """The same content has the same checksum, in a zip and out of it."""
         try:
             return f"{self.size}:{self.member.CRC if self.member else zlib.crc32(self.read())}"
         except Refused as refusal:
@@ -92,7 +91,7 @@ class File:
 
 @lru_cache(maxsize=1)
 def open_download(path: Path, version: tuple[int, ...]) -> zipfile.ZipFile:
-    """Stays open, because opening reads a whole class's index. A new `version` is opened anew."""
+    """Keep it open until `version` changes, because opening reads a whole class's index."""
     return zipfile.ZipFile(path)
 
 
@@ -103,7 +102,7 @@ def is_litter(parts: tuple[str, ...]) -> bool:
 
 
 def list_folder(root: Path, above: tuple[str, ...] = ()) -> Iterator[File]:
-    """Everything under `root` but litter. Links are listed and never followed."""
+    """List everything under `root` but litter. Links are listed and never followed."""
     with os.scandir(root) as scan:
         entries = sorted(scan, key=lambda entry: entry.name)
     for entry in entries:
@@ -129,7 +128,7 @@ def list_folder(root: Path, above: tuple[str, ...] = ()) -> Iterator[File]:
 
 
 def list_zip(source: Path | bytes, *, most_bytes: int, most_files: int) -> list[File]:
-    """The members but litter, from the zip's index alone. Refuses a zip that is not safe."""
+    """List the members but litter, from the zip's index alone. Refuse a zip that is not safe."""
     try:
         archive = zipfile.ZipFile(source if isinstance(source, Path) else BytesIO(source))
     except (*_ZIP_ERRORS, OSError) as error:

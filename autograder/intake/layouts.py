@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from autograder.intake.crowds import crowd_in
 from autograder.intake.files import (
     CHECKPOINTS,
     MB,
@@ -20,8 +19,9 @@ from autograder.intake.files import (
     list_zip,
     open_download,
 )
-from autograder.intake.lms_names import Named, read_names
+from autograder.intake.lms_names import NameParts, read_names
 from autograder.intake.reader import Upload
+from autograder.intake.side_by_side import side_by_side_copies
 from autograder.intake.students import Student, distinct_id, folder_id, portable_id, printable
 from autograder.intake.submissions import Submission
 from evalcourse.errors import CourseError
@@ -47,15 +47,13 @@ class Unassigned:
 
 @dataclass(frozen=True)
 class Intake:
-    layout: str
-    """canvas, moodle, brightspace, blackboard, folders (nbgrader's too) or single."""
-    submissions: list[Submission]
-    """Sorted by student id."""
+    layout: str  # canvas, moodle, brightspace, blackboard, folders (nbgrader's too) or single
+    submissions: list[Submission]  # sorted by student id
     unassigned: list[Unassigned]
 
 
 def collect(path: Path, masters: Mapping[str, Notebook], *, assignment: str) -> Intake:
-    """List who handed in what. Raises CourseError if `path` as a whole cannot be taken in."""
+    """List who handed in what. Raise CourseError if `path` as a whole cannot be taken in."""
     path = path.absolute()
     name = path.resolve().name if path.is_dir() else path.stem
     files = _list(path)
@@ -70,12 +68,16 @@ def collect(path: Path, masters: Mapping[str, Notebook], *, assignment: str) -> 
             intake = Intake("single", [_from_folder(student, files, assignment)], [])
         else:
             intake = _from_folders(files, assignment, nbgrader=name == "submitted")
-    crowd = [] if name == "submitted" and intake.layout == "folders" else _crowd(intake, masters)
+    copies = (
+        []
+        if name == "submitted" and intake.layout == "folders"
+        else _of_several_people(intake, masters)
+    )
     open_download.cache_clear()  # Windows cannot move or delete a file that is open.
-    if crowd:
+    if copies:
         raise CourseError(
             f"The layout of {path} is unknown, so nothing was graded. It seems to hold several "
-            f"people's copies of one lesson side by side: {some_of(crowd, 4)}. Put each student's "
+            f"people's copies of one lesson side by side: {some_of(copies, 4)}. Put each student's "
             "files in a sub-folder named after their login or student number. If they are all one "
             "student's, take out the copies that should not count."
         )
@@ -88,12 +90,12 @@ def collect(path: Path, masters: Mapping[str, Notebook], *, assignment: str) -> 
     return replace(intake, submissions=_with_distinct_ids(intake.submissions))
 
 
-def _crowd(intake: Intake, masters: Mapping[str, Notebook]) -> list[str]:
+def _of_several_people(intake: Intake, masters: Mapping[str, Notebook]) -> list[str]:
     """A download that is not understood comes out as one student. Canvas's pattern fits many."""
     if len(intake.submissions) != 1 or intake.layout not in ("single", "folders", "canvas"):
         return []
     most = _MOST_LOOSE_COPIES if intake.layout == "single" else MOST_FILES
-    return crowd_in(intake.submissions[0].uploads, masters, most_copies=most)
+    return side_by_side_copies(intake.submissions[0].uploads, masters, most_copies=most)
 
 
 def _list(path: Path) -> list[File]:
@@ -140,7 +142,7 @@ def _inside(files: list[File]) -> list[File]:
 
 
 def _people(files: list[File], course_folders: set[str]) -> list[str]:
-    """The top-level folders and zips that could each be a student's."""
+    """List the top-level folders and zips that could each be a student's."""
     return [
         name
         for name, group in _by_top_name(files).items()
@@ -155,7 +157,7 @@ def _loose_notebooks(files: list[File]) -> int:
 
 
 def _wrapper(files: list[File], name: str, course_folders: set[str], *, zipped: bool) -> str:
-    """The name of the one folder that only wraps a class, if there is one."""
+    """Return the name of the one folder that only wraps a class, if there is one."""
     folders = [top for top, group in _by_top_name(files).items() if _is_folder(group)]
     if len(folders) != 1 or len(_by_top_name(files)) > 1:
         return ""
@@ -199,7 +201,7 @@ def _from_lms(files: list[File]) -> Intake | None:
     return Intake(lms, [_from_attempts(entries) for entries in by_student.values()], unassigned)
 
 
-def _from_attempts(entries: list[tuple[Named, list[File]]]) -> Submission:
+def _from_attempts(entries: list[tuple[NameParts, list[File]]]) -> Submission:
     times = {named.attempt: named.time for named, _ in entries}
     attempts = sorted(times, key=lambda attempt: (times[attempt] or datetime.min, attempt))
     latest = max(

@@ -38,29 +38,27 @@ _MONTHS = (
 
 
 @dataclass(frozen=True)
-class Named:
-    """What one top-level name in a download says."""
+class NameParts:
+    """This is what one top-level name in a download says."""
 
     student: Student
-    file: str = ""
-    """The student's own name for the file; empty for a folder of theirs or a receipt."""
+    file: str = ""  # the student's own name for it; empty for a folder of theirs or a receipt
     attempt: str = ""
     time: datetime | None = None
     late: bool = False
-    upload: int = 0
-    """Higher for a later upload within one attempt."""
+    upload: int = 0  # higher for a later upload within one attempt
 
     @property
     def return_rank(self) -> int:
-        """Higher for an upload under whose name the feedback is easier to open."""
+        """The rank is higher for an upload under whose name the feedback is easier to open."""
         name = self.student.returned_as.lower()
         return max((n for n, end in enumerate(CANVAS_RETURNS, 1) if name.endswith(end)), default=0)
 
 
-def read_names(names: dict[str, bool]) -> tuple[str, dict[str, Named]]:
-    """The LMS that made these top-level names (True for a folder), and what each one says."""
+def read_names(names: dict[str, bool]) -> tuple[str, dict[str, NameParts]]:
+    """Return the LMS that made these top-level names (True for a folder), and what each says."""
     title = _blackboard_title(names)
-    readers: dict[str, Callable[[str, bool], Named | None]] = {
+    readers: dict[str, Callable[[str, bool], NameParts | None]] = {
         "moodle": _moodle,
         "brightspace": _brightspace,
         "blackboard": lambda name, _: _blackboard(name, title),
@@ -88,7 +86,7 @@ def _student(lms: str, name: str, user: str, prefix: str) -> Student:
     return Student(own_id, printable(name), lms, user, prefix)
 
 
-def _canvas(name: str, is_folder: bool) -> Named | None:
+def _canvas(name: str, is_folder: bool) -> NameParts | None:
     if not (match := _CANVAS.fullmatch(name)):
         return None
     late = bool(match["late"] or match["late_hidden"])
@@ -98,13 +96,13 @@ def _canvas(name: str, is_folder: bool) -> Named | None:
     return _canvas_upload(match, _student("canvas", match["name"], match["user"], ""), late)
 
 
-def _canvas_upload(match: re.Match[str], student: Student, late: bool) -> Named:
+def _canvas_upload(match: re.Match[str], student: Student, late: bool) -> NameParts:
     if match["upload"]:  # Canvas takes feedback back only under the number of an uploaded file
         student = replace(student, feedback_prefix=match["prefix"], returned_as=match["file"])
-    return Named(student, match["file"], late=late, upload=int(match["upload"] or 0))
+    return NameParts(student, match["file"], late=late, upload=int(match["upload"] or 0))
 
 
-def _with_groups(found: dict[str, Named]) -> dict[str, Named]:
+def _with_groups(found: dict[str, NameParts]) -> dict[str, NameParts]:
     """`mon_1_123_9001_x` is group mon_1 with user 123, or user 1 with a file called 9001_x.
 
     A number has one name, and an upload has one number. Where that does not settle it, a short
@@ -137,25 +135,25 @@ def _with_groups(found: dict[str, Named]) -> dict[str, Named]:
     return settled
 
 
-def _moodle(name: str, is_folder: bool) -> Named | None:
+def _moodle(name: str, is_folder: bool) -> NameParts | None:
     if not (match := _MOODLE.fullmatch(name)):
         return None
     prefix = match["prefix"] + ("" if match["file"] else "/")
     student = _student("moodle", match["name"], match["user"] or "", prefix)
     # The feedback goes back beside the files, not beside a text typed online.
-    return Named(student, match["file"], upload="_assignsubmission_file" in prefix)
+    return NameParts(student, match["file"], upload="_assignsubmission_file" in prefix)
 
 
-def _brightspace(name: str, is_folder: bool) -> Named | None:
+def _brightspace(name: str, is_folder: bool) -> NameParts | None:
     if not (match := _BRIGHTSPACE.fullmatch(name)):
         return None
     prefix = match["prefix"] + ("" if match["file"] else "/")
     student = _student("brightspace", match["name"].strip(), match["user"], prefix)
-    return Named(student, match["file"], match["when"], _time(match["when"]))
+    return NameParts(student, match["file"], match["when"], _time(match["when"]))
 
 
 def _blackboard_title(names: dict[str, bool]) -> str:
-    """The assignment's title. Both it and a user name may hold underscores."""
+    """Find the assignment's title. Both it and a user name may hold underscores."""
     heads = {m["title_and_user"] for name in names if (m := _BLACKBOARD.fullmatch(name))}
     shared = []
     for words in zip(*(head.split("_")[:-1] for head in heads), strict=False):
@@ -165,7 +163,7 @@ def _blackboard_title(names: dict[str, bool]) -> str:
     return unicodedata.normalize("NFC", "_".join(shared))
 
 
-def _blackboard(name: str, title: str) -> Named | None:
+def _blackboard(name: str, title: str) -> NameParts | None:
     if not (match := _BLACKBOARD.fullmatch(name)):
         return None
     head = match["title_and_user"]
@@ -175,11 +173,11 @@ def _blackboard(name: str, title: str) -> Named | None:
     except ValueError:
         time = None
     student = Student(portable_id(user), printable(user), "blackboard", printable(user))
-    return Named(student, match["file"] or "", match["when"], time)
+    return NameParts(student, match["file"] or "", match["when"], time)
 
 
 def _time(text: str) -> datetime | None:
-    """Brightspace's `May 18, 2025 1224 PM` or `18 mei 2025 1224`; None if it is not certain."""
+    """Read Brightspace's `May 18, 2025 1224 PM` or `18 mei 2025 1224`, unless it is ambiguous."""
     text = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode("ascii").lower()
     match = re.fullmatch(
         r"(.*\d{4}\D+|\d{4}-\d\d-\d\d\s)(\d{1,2})[:_.h]?(\d\d)\s?(?:([ap])\W*m\W*)?", text

@@ -23,10 +23,8 @@ _STARTS_AS_NOTEBOOK = re.compile(rb'\W*\{\s*"(cells|nbformat\w*|metadata|workshe
 @dataclass(frozen=True)
 class Upload:
     file: File
-    attempt: int = 0
-    """0 for the latest attempt, -1 for the one before it."""
-    order: int = 0
-    """Higher for a later upload within one attempt."""
+    attempt: int = 0  # 0 for the latest attempt, -1 for the one before it
+    order: int = 0  # higher for a later upload within one attempt
 
 
 @dataclass
@@ -35,8 +33,7 @@ class Copy:
     notebook: Notebook
     repairs: list[str]
     answered: bool = False
-    is_part: bool = False
-    """Whether it is one lesson out of a single file."""
+    is_part: bool = False  # whether it is one lesson out of a single file
 
     @property
     def is_checkpoint(self) -> bool:
@@ -52,7 +49,7 @@ class Copy:
 
 
 class Reader:
-    """Reads one student's files, and the zips among them, on one budget."""
+    """A reader takes one student's files, and the zips among them, on one budget."""
 
     def __init__(self) -> None:
         self.refusals: list[Note] = []

@@ -1,4 +1,4 @@
-"""Who handed something in."""
+"""Identify who handed something in, by an id that can name a folder."""
 
 import hashlib
 import re
@@ -14,25 +14,19 @@ _LONGEST_ID_BYTES = 120
 
 @dataclass(frozen=True)
 class Student:
-    """Strings only, so `dataclasses.asdict` stores it as JSON and `Student(**stored)` reads it."""
+    """The gradebook stores a student under these field names."""
 
-    id: str
-    """The same on every run, and usable as a folder name."""
+    id: str  # the same on every run, and usable as a folder name
     name: str = ""
-    lms: str = ""
-    """canvas, moodle, brightspace or blackboard; empty if the work came from no LMS."""
-    lms_id: str = ""
-    """The download's user number, participant number or user name; empty if Canvas hides it."""
-    feedback_prefix: str = ""
-    """What a file's path must start with for the LMS to return it to this student."""
-    returned_as: str = ""
-    """The student's own name for the upload under which Canvas hands the feedback back."""
-    other_lms_id: str = ""
-    """The other number that may be the user's, where a Canvas file name can be read in two ways."""
+    lms: str = ""  # canvas, moodle, brightspace or blackboard; empty if it came from no LMS
+    lms_id: str = ""  # the download's number or user name for them; empty if Canvas hides it
+    feedback_prefix: str = ""  # what a path must start with for the LMS to return the file to them
+    returned_as: str = ""  # the name of their upload, under which Canvas hands the feedback back
+    other_lms_id: str = ""  # the other number, where a Canvas file name can be read in two ways
 
 
 def portable_id(text: str) -> str:
-    """An id made from a name in a download: a valid folder name on every system."""
+    """Turn a name in a download into an id that is a valid folder name on every system."""
     safe = _shortened(_UNSAFE_ANYWHERE.sub("_", unicodedata.normalize("NFC", text))).strip(" .")
     if safe == text and safe and not _DEVICE.match(safe):
         return safe
@@ -40,7 +34,7 @@ def portable_id(text: str) -> str:
 
 
 def folder_id(name: str) -> str:
-    """The id of a student's own folder: its name, unless this system cannot have such a folder."""
+    """A folder's name is the student's id, unless this system cannot have such a folder."""
     unusable = _UNSAFE_ON_POSIX.search(name) or name != _shortened(name) or not name.strip(" .")
     return portable_id(name) if unusable or sys.platform == "win32" else name
 
@@ -51,7 +45,7 @@ def distinct_id(stem: str, original: str) -> str:
 
 
 def printable(text: str) -> str:
-    """A file's or person's name without what could steer a terminal or break an encoder."""
+    """Replace whatever in a name could steer a terminal or break an encoder."""
     return re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e]", "\ufffd", text)
 
 

@@ -1,4 +1,4 @@
-"""One student's files, listed but not yet read."""
+"""A submission lists one student's files, and reads them on request."""
 
 import hashlib
 from collections.abc import Mapping

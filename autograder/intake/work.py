@@ -17,7 +17,7 @@ _SUSPICIOUSLY_MANY_COPIES = 4
 
 @dataclass
 class HandedIn:
-    """One lesson as the student handed it in: readable, but not yet passed through `restore`."""
+    """This is one lesson as the student handed it in. It is readable, but not yet restored."""
 
     notebook: Notebook  # without its outputs
     repairs: list[Note]
@@ -86,7 +86,7 @@ def load_work(uploads: Iterable[Upload], masters: Mapping[str, Notebook]) -> Wor
 
 
 def _parts(copy: Copy, masters: Mapping[str, Notebook]) -> list[Copy]:
-    """The lessons of a single file, or else the notebook as it is."""
+    """Return the lessons of a single file, or else the notebook as it is."""
     # Colab saves every notebook in an older format, and that is no damage.
     repairs = [note for note in copy.repairs if "older format" not in str(note)]
     parts = split(copy.notebook, masters).values()
@@ -98,7 +98,7 @@ def _parts(copy: Copy, masters: Mapping[str, Notebook]) -> list[Copy]:
 def _also_answers(
     copy: Copy, lesson: str | None, name: str, masters: Mapping[str, Notebook]
 ) -> bool:
-    """Whether a notebook that holds several lessons' answers holds this one's."""
+    """Say whether a notebook that holds several lessons' answers holds this one's."""
     master = masters[name]
     answer_cells = {grade_id(cell) for cell in master["cells"] if is_solution(cell)}
     if lesson:  # two lessons may use one id, and then the cell belongs to the file's own lesson
@@ -123,7 +123,7 @@ def _rank(name: str, copy: Copy) -> _Rank:
 
 
 def _rivals(chosen: Copy, copies: list[Copy]) -> list[Copy]:
-    """The other versions in the same attempt."""
+    """Return the other versions in the same attempt."""
     versions = {
         copy.sources: copy
         for copy in copies

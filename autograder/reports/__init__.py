@@ -1,1 +1,1 @@
-"""The feedback page and the class report: self-contained HTML in which students' text is text."""
+"""Write feedback and the class report, as self-contained HTML in which students' text is text."""

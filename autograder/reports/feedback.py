@@ -1,4 +1,4 @@
-"""One student's page. A rule's details hold hidden inputs, so the template never gets them."""
+"""Make a student's page. A rule's details hold hidden inputs, so the template never gets them."""
 
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ from evalcourse.checks.model import Status
 
 
 class _Section:
-    """What the page shows of one notebook."""
+    """A section is what the page shows of one notebook."""
 
     NOT_RUN = "Could not be run"
 
@@ -29,7 +29,7 @@ class _Section:
 
     @property
     def not_attempted(self) -> str:
-        """The one reason, if it holds for every rule."""
+        """Return why nothing was attempted, if one reason holds for every rule."""
         reasons = {(rule.status, rule.message) for rule in self.rules}
         status, message = min(reasons) if len(reasons) == 1 else (None, "")
         return message if status is Status.NOT_ATTEMPTED and not self.is_overruled else ""

@@ -1,4 +1,4 @@
-"""results/<assignment>/: the grade sheet, the report and the feedback pages."""
+"""Write the grade sheet, the report and the feedback pages to results/<assignment>/."""
 
 import csv
 import io
@@ -33,7 +33,7 @@ class ResultsFolder:
         return self.feedback / f"{student}.html"
 
     def write_page(self, student: StudentResult) -> None:
-        """Unless the page that is there was made from the same facts."""
+        """Write the page, unless the one that is there was made from the same facts."""
         lessons = [(lesson.title, lesson.checks) for lesson in self.heading.lessons.values()]
         stamp = digest(repr(student), lessons, templates_digest())
         with suppress(FileNotFoundError), self.page(student.id).open("rb") as existing:

@@ -1,11 +1,11 @@
-"""Why a student lost a whole lesson, and which of their failures have one cause."""
+"""Say why a student lost a whole lesson, and which of their failures have one cause."""
 
 from autograder.results import NotebookResult
 from evalcourse.checks.model import RuleResult, Status
 
 
 def why_lost(notebook: NotebookResult) -> str:
-    """Empty unless the lesson has test cells, and the student has 0 for all of them."""
+    """The reason is empty unless the lesson has test cells, and the student has 0 for them all."""
     tests = [cell for cell in notebook.cells.values() if cell.is_test and cell.points]
     if {cell.earned for cell in tests} != {0}:
         return ""
@@ -22,8 +22,8 @@ def why_lost(notebook: NotebookResult) -> str:
     return f"Every test failed. {first}".strip()
 
 
-def breakdown(rule: RuleResult) -> tuple[str, ...]:
-    """The same for one student's failures that one loop or crash caused; empty for the others."""
+def shared_cause(rule: RuleResult) -> tuple[str, ...]:
+    """Return a key that the failures from one loop or crash share. Other failures have none."""
     if rule.status is Status.TIMED_OUT:
         return rule.exercise, "loop"
     if rule.status is not Status.FAILED:

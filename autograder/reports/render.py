@@ -1,4 +1,4 @@
-"""What both pages share."""
+"""Fill the pages' templates."""
 
 import base64
 import hashlib
@@ -52,7 +52,7 @@ def templates_digest() -> str:
 
 
 def script(name: str) -> tuple[Markup, str]:
-    """A script of ours, and the hash by which the page allows it and no other."""
+    """Return a script of ours, and the hash by which the page allows it and no other."""
     text = (_HERE / "templates" / name).read_text(encoding="utf-8")
     return Markup(text), base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
 
@@ -63,7 +63,7 @@ def _shortened(text: str) -> str:
 
 
 def _highlighted(source: str) -> Markup:
-    """Numbered as the student's cell is, blank lines included, since messages say "your line 7"."""
+    """Number the lines as in the student's cell, since messages say "your line 7"."""
     return Markup(highlight(_shortened(source).rstrip(), PythonLexer(stripnl=False), _FORMATTER))
 
 

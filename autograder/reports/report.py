@@ -1,11 +1,11 @@
-"""The instructor's page. Students are added one by one, and their work is not kept."""
+"""Make the instructor's page. Students are added one by one, and their work is not kept."""
 
 import re
 import statistics
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
-from autograder.reports.losses import breakdown, why_lost
+from autograder.reports.losses import shared_cause, why_lost
 from autograder.reports.render import Heading, render, script
 from autograder.reports.similar import Similarity
 from autograder.results import NotebookResult, StudentResult
@@ -34,7 +34,7 @@ class _RuleTally:
 
     @property
     def rate(self) -> str:
-        """Rounded half up, but never to all or nobody."""
+        """The rate is rounded half up, but never to all or nobody."""
         percent = (200 * self.passed + self.total) // (2 * self.total)
         if 0 < self.passed < self.total and percent in (0, 100):
             return ">99%" if percent else "<1%"
@@ -92,7 +92,7 @@ class Report:
                 if result.status is Status.FAULT:
                     continue
                 exercise = result.exercise or test
-                if cause := breakdown(result):  # one loop or crash is one thing to teach again
+                if cause := shared_cause(result):  # one loop or crash is one thing to teach again
                     result = replace(result, status=Status.SKIPPED) if cause in causes else result
                     causes.add(cause)
                 key = (name, exercise, result.number, result.statement)

@@ -1,4 +1,4 @@
-"""Answers that are the same but for names, comments and layout, where that is unusual.
+"""Find answers that are the same but for names, comments and layout, where that is unusual.
 
 Short right answers look alike by nature. A match is shown only when few share it, and it is wrong,
 or is prose, or the same students match in another answer too.
@@ -28,35 +28,35 @@ class Likeness:
 
 
 @dataclass
-class _Form:
+class _SharedShape:
     students: list[str] = field(default_factory=list)
-    is_telling: bool = True
+    is_evidence: bool = True
 
 
 class Similarity:
     def __init__(self) -> None:
-        self._forms: dict[tuple[str, bool, str], _Form] = defaultdict(_Form)
+        self._shapes: dict[tuple[str, bool, str], _SharedShape] = defaultdict(_SharedShape)
         self._students: set[str] = set()
         self._entered: dict[str, set[str]] = defaultdict(set)
 
     def add_unique(self, student: str, value: str) -> None:
-        """A value that no two students should share. Any match is shown, however many."""
+        """Add a value that no two students should share. Any match is shown, however many."""
         self._entered[value].add(student)
 
     def add(self, student: str, answer: str, text: str, *, is_code: bool, is_wrong: bool) -> None:
         self._students.add(student)
         if shape := _code_shape(text) if is_code else _prose_shape(text):
-            form = self._forms[answer, is_code, shape]
+            form = self._shapes[answer, is_code, shape]
             form.students.append(student)
-            form.is_telling &= is_wrong or not is_code
+            form.is_evidence &= is_wrong or not is_code
 
     def unusual(self) -> list[Likeness]:
         most = min(6, max(3, len(self._students) // 25))
-        rare = {key: f for key, f in self._forms.items() if 2 <= len(f.students) <= most}
+        rare = {key: f for key, f in self._shapes.items() if 2 <= len(f.students) <= most}
         shared: dict[tuple[str, str], list[tuple[str, bool, bool]]] = defaultdict(list)
         for (answer, is_code, _), form in rare.items():
             for pair in combinations(form.students, 2):
-                shared[pair].append((answer, is_code, form.is_telling))
+                shared[pair].append((answer, is_code, form.is_evidence))
         # Pairs that match in just the same answers are one group.
         groups: dict[tuple[str, ...], list[set[str]]] = defaultdict(list)
         for pair, matches in shared.items():
@@ -75,10 +75,10 @@ class Similarity:
         return same + sorted(found, key=lambda each: (-len(each.reasons), each.students))
 
 
-def _reason(answer: str, is_code: bool, is_telling: bool) -> str:
+def _reason(answer: str, is_code: bool, is_evidence: bool) -> str:
     if not is_code:
         return f"the same words in `{answer}`"
-    return f"the same {'wrong ' * is_telling}code in `{answer}`"
+    return f"the same {'wrong ' * is_evidence}code in `{answer}`"
 
 
 def _prose_shape(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Results by level: of a rule, a cell, a notebook and a student. All are plain data."""
+"""The results of a rule, a cell, a notebook and a student are all plain data."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,7 +20,7 @@ ERROR_NAME = "RulesNotMet"
 
 @dataclass(frozen=True, slots=True)
 class CellResult:
-    """A test, an answer or a task. An autograded notebook stores the first two fields."""
+    """The cell is a test, an answer or a task. Autograded notebooks store the first two fields."""
 
     results: list[RuleResult] = field(default_factory=list)
     credit: float | None = None  # nbgrader's partial credit: the number that a cell ends in
@@ -67,18 +67,18 @@ class CellResult:
 
     @classmethod
     def in_outputs(cls, outputs: list[dict[str, Any]]) -> "CellResult":
-        """What a test cell of an autograded notebook shows; no results if it shows nothing."""
+        """Read the results that a test cell of an autograded notebook shows, if any."""
         found = [out["data"][MIME_TYPE] for out in outputs if MIME_TYPE in out.get("data", {})]
         rows = (row for data in found for row in data["results"])
         return cls([RuleResult(**row | {"status": Status(row["status"])}) for row in rows])
 
     def bundle(self) -> dict[str, Any]:
-        """For the instructor, hidden inputs included."""
+        """Return the display data for the instructor, hidden inputs included."""
         stored = {"results": [asdict(result) for result in self.results], "credit": self.credit}
         return {"text/plain": as_text(self.results), MIME_TYPE: stored}
 
     def outputs(self) -> list[dict[str, Any]]:
-        """A test cell's outputs, from which nbgrader reads the same score."""
+        """Return a test cell's outputs, from which nbgrader reads the same score."""
         shown = [{"output_type": "display_data", "metadata": {}, "data": self.bundle()}]
         if self.passed or self.undecided:
             return shown
@@ -246,7 +246,7 @@ class StudentResult:
         return None if earned is None else max(0.0, round(earned - self.penalty, 6))
 
     def _counted(self, name: str) -> list[CellResult]:
-        """Without the zeros of a notebook that may yet turn up."""
+        """Return the cells that count. The zeros of a notebook that may yet turn up do not."""
         state, notebook = self.state, self.notebooks[name]
         if state.may_lack_work and not (state.reviewed or notebook.handed_in):
             return [cell for cell in notebook.cells.values() if cell.manual is not None]
@@ -271,7 +271,7 @@ def _in_lesson(lesson: str, notes: Iterable[Note | str]) -> list[Note]:
 
 
 def _total(values: Iterable[float | None]) -> float | None:
-    """Of what could be established; None if nothing could."""
+    """Add up what could be established, or return None if nothing could."""
     known = [value for value in values if value is not None]
     return round(sum(known), 6) if known else None
 

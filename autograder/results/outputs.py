@@ -1,4 +1,4 @@
-"""A student's outputs and markdown, made safe to open in an instructor's browser."""
+"""Make a student's outputs and markdown safe to open in an instructor's browser."""
 
 import re
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ _ACTIVE_MARKDOWN = re.compile(r"<|\]\s*[(:]|\\[A-Za-z]")
 
 
 def inert_outputs(outputs: Iterable[Output]) -> list[Output]:
-    """Keeps text and bitmaps. Formgrader would run HTML, SVG and scripts as the instructor."""
+    """Keep text and bitmaps. Formgrader would run HTML, SVG and scripts as the instructor."""
     return [
         {**output, "data": _inert_data(output["data"]), "metadata": {}}
         if "data" in output
@@ -37,7 +37,7 @@ def _inert_data(data: dict[str, Any]) -> dict[str, str]:
 
 
 def with_inert_text(notebook: Notebook, blank: Notebook) -> Notebook:
-    """A student's markdown and raw cells, shown as they were typed wherever they could act."""
+    """Show a student's markdown and raw cells as they were typed, wherever they could act."""
     given = {(cell["cell_type"], cell["source"]): cell for cell in blank["cells"]}
     cells = []
     for cell in notebook["cells"]:
@@ -57,7 +57,7 @@ def with_inert_text(notebook: Notebook, blank: Notebook) -> Notebook:
 
 
 def pictures_in(text: str) -> list[str]:
-    """The bitmaps among its data URLs. SVG could hold a script."""
+    """Return the bitmaps among the text's data URLs. SVG could hold a script."""
     return _PICTURE.findall(text)[:_MOST_PICTURES]
 
 

@@ -1,4 +1,4 @@
-"""No silent zero: says why an answer in an executed notebook could not be run or found."""
+"""Say why an answer in an executed notebook could not be run or found, so no zero is silent."""
 
 import re
 import sys
@@ -32,7 +32,7 @@ class Explanation:
 
 
 def explain_problems(notebook: Notebook, blank: Notebook, python: str = "") -> Explanation:
-    """Also writes the cause into the test cells. `python` is the version that the student used."""
+    """This also writes the cause into the test cells. `python` is the student's version."""
     cells, found = notebook["cells"], Explanation()
     tests = [cell for cell in cells if is_test(cell) and cell["cell_type"] == "code"]
     failed = [
@@ -82,7 +82,7 @@ def explain_problems(notebook: Notebook, blank: Notebook, python: str = "") -> E
 
 
 def _of_plain_answer(name: str, source: str, stub: str, errors: list[str]) -> str:
-    """For an answer that plain asserts test, some of which met an unknown name."""
+    """Explain an answer whose plain asserts met an unknown name."""
     missing = sorted(names_in(stub).functions - names_in(source).functions)
     if missing or errors:
         return why_not_found(missing[0] if missing else name, source, stub, "".join(errors[:1]), [])
@@ -103,7 +103,7 @@ def _last_line(rule: RuleResult) -> str:
 
 
 def _raised(rule: RuleResult) -> str:
-    """The name of the error's class."""
+    """Return the name of the error's class."""
     return _last_line(rule).partition(":")[0]
 
 

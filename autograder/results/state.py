@@ -1,4 +1,4 @@
-"""What grading remembers between runs. The field names are the stored format."""
+"""Grading remembers this state between runs. The field names are the stored format."""
 
 from dataclasses import dataclass, field
 from pathlib import Path

@@ -10,7 +10,7 @@ import pytest
 from filelock import FileLock
 
 from autograder.course import Course
-from autograder.gradebook.settings import only_run
+from autograder.gradebook.settings import course_lock
 from autograder.grading import pool
 from evalcourse.errors import CourseError
 from tests.autograder.grading.helpers import (
@@ -101,7 +101,9 @@ def test_a_worker_that_dies_costs_one_student_and_no_score(root, monkeypatch):
 def test_a_second_run_says_that_it_waits(tmp_path):
     first, said = FileLock(tmp_path / "gradebook.db.lock"), []
     first.acquire()
-    with only_run(Course(tmp_path, "harness"), lambda text: (said.append(text), first.release())):
+    with course_lock(
+        Course(tmp_path, "harness"), lambda text: (said.append(text), first.release())
+    ):
         assert "Waiting" in said[0]
 
 

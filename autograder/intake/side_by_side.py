@@ -15,10 +15,10 @@ _VERSION_WORDS = {
 }
 
 
-def crowd_in(
+def side_by_side_copies(
     uploads: Iterable[Upload], masters: Mapping[str, Notebook], *, most_copies: int
 ) -> list[str]:
-    """The copies of one lesson in one folder that are too many, or are named after two owners."""
+    """List the copies of a lesson in one folder if they are too many, or name two owners."""
     places = defaultdict(list)
     for copy in Reader().notebooks(uploads):
         file = copy.upload.file
