@@ -46,7 +46,7 @@ def as_python(value: Any) -> Any:
 
 
 def take_apart(value: Any) -> list[Any] | None:
-    """None for a value of any other kind. Raises TooLarge."""
+    """Return the value's parts, or None for a value of another kind. This may raise TooLarge."""
     if type(value) is FunctionType:  # the commonest by far, as a predictor or an earlier step
         return None
     try:
@@ -143,7 +143,7 @@ def _column(column: Any) -> list[Any]:
 
 
 def build(parts: Any) -> Any:
-    """Raises ValueError unless `parts` are such as `take_apart` gives."""
+    """Build the value that `take_apart` gave these parts for, or raise ValueError."""
     try:
         return _build(parts)
     except Exception as error:  # the libraries refuse bad input in many ways
@@ -218,7 +218,7 @@ def _extent(shape: Any) -> int:
 
 
 def _dtype(described: Any) -> Any:
-    """Never one that holds pointers."""
+    """Return the described dtype, and refuse one that holds pointers."""
     fields = [("", described)] if isinstance(described, str) else [*map(tuple, described)]
     if not all(_DTYPE.fullmatch(code) for _, code in fields):
         raise ValueError

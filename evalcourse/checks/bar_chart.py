@@ -52,7 +52,7 @@ def describe(figure: Figure) -> Chart:
 
 
 def _titles(paint: Paint, panels: list[Axes]) -> Iterator[str]:
-    """Real titles, and other texts that stand where a title would."""
+    """Yield the real titles, and other texts that stand where a title would."""
     figure: Any = paint.figure
     for part in (figure, *figure.subfigs):
         for text in part.texts:
@@ -78,7 +78,7 @@ def _rows_and_columns(table: Table) -> Iterator[str]:
 
 
 def _patches(axes: Any) -> list[tuple[Any, bool]]:
-    """Each bar, and whether it is upright. Boxes count if nothing was made with `bar`."""
+    """Return each bar, and whether it is upright. Boxes count if nothing was made with `bar`."""
     is_straight = axes.name == "rectilinear"
     return [
         (patch, container.orientation != "horizontal" and is_straight)
@@ -108,7 +108,7 @@ def _bars(paint: Paint, axes: Axes, placed: list[Placed], legends: list[Legend])
     to_data = axes.transData.inverted()
 
     def bars_at(point: Point) -> list[Bar]:
-        """Several, if they stand on top of or in front of one another."""
+        """There are several if they stand on top of or in front of one another."""
         place = to_data.transform(point)[along] + 1e-6  # a border belongs to the right one
         nearest = min(bars, key=lambda bar: abs(bar["place"] - place))["place"]
         is_near = abs(nearest - place) <= max(widest * 0.625, 0.5)
@@ -187,7 +187,7 @@ def _bar(paint: Paint, axes: Axes, patch: Any, upright: bool, corners: Any) -> B
 
 
 def _in_line(one: Axes, other: Axes) -> bool:
-    """Whether they are twins, or one stands above the other."""
+    """Say whether they are twins, or one stands above the other."""
     return bool(one.bbox.x0 < (other.bbox.x0 + other.bbox.x1) / 2 < one.bbox.x1)
 
 

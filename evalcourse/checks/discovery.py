@@ -26,7 +26,7 @@ def import_folder(package: str, folder: Path) -> list[ModuleType]:
 
 
 def all_exercises() -> dict[str, Exercise]:
-    """By function name, in lesson order."""
+    """Return the course's exercises by function name, in lesson order."""
     return _exercises_of(current_course())
 
 
@@ -45,7 +45,7 @@ def _exercises_of(course: CourseFolder) -> dict[str, Exercise]:
 
 
 def exercise_in(notebook: Path, name: str) -> Exercise | None:
-    """None for a solution cell that has no rules, and is graded by plain asserts or by a person."""
+    """Return the exercise of a solution cell, or None if plain asserts or a person grade it."""
     found = all_exercises().get(name)
     is_here = found and (found.assignment, found.notebook) == (notebook.parent.name, notebook.stem)
     return found if is_here else None

@@ -14,10 +14,10 @@ class Example:
 
 
 def valid(*args: Any, given: str, tip: str = "", expected: Any = ...) -> Example:
-    """Arguments for which the function must return a result."""
+    """Give arguments for which the function must return a result."""
     return Example(args, given, tip, is_valid=True, expected=expected)
 
 
 def faulty(*args: Any, given: str, tip: str = "") -> Example:
-    """Arguments with exactly one fault, which the function must refuse."""
+    """Give arguments with exactly one fault, which the function must refuse."""
     return Example(args, given, tip, is_valid=False)

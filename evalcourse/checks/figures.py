@@ -11,7 +11,7 @@ from evalcourse.checks.quiet import replacing
 
 
 class FigureWatch:
-    """The figures that were made with pyplot or handed to `note`."""
+    """This collects the figures that were made with pyplot or handed to `note`."""
 
     def __init__(self, for_check: bool) -> None:
         self.figures: list[Any] = []

@@ -24,7 +24,7 @@ class _EmptyModel(_Model):
 
 
 class ServiceError(Exception):
-    """As a library would define one."""
+    """This is an exception such as a library would define."""
 
 
 CALLABLES: dict[str, Callable[[Function], Function]] = {
@@ -77,12 +77,12 @@ AWKWARD_TEXT: Forms = [
 
 
 def callables(function: Function) -> Forms:
-    """`function` in every form. A partial and an object have no `__name__`."""
+    """Return `function` in every form. A partial and an object have no `__name__`."""
     return [(wrap(function), words) for words, wrap in CALLABLES.items()]
 
 
 def form_of(function: Function) -> str:
-    """Its key in `CALLABLES`, by which another process gives its stand-in the same form."""
+    """Return its key in `CALLABLES`, by which another process gives its copy the same form."""
     if isinstance(function, partial):
         return "a `functools.partial`"
     if isinstance(function, _EmptyModel):
@@ -93,7 +93,7 @@ def form_of(function: Function) -> str:
 
 
 def near_misses(word: str) -> Forms:
-    """Texts that a careless comparison takes for `word`, which has two letters or more."""
+    """Return texts that a careless comparison takes for `word`, which has two letters or more."""
     return [
         (word.swapcase(), "in other letter case"),
         (word[0].swapcase() + word[1:], "in other letter case"),

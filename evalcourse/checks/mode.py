@@ -9,7 +9,7 @@ MODE = "NBGRADER_EXECUTION"
 
 @contextmanager
 def grading() -> Iterator[None]:
-    """Meanwhile, cells behave as they do under `nbgrader autograde`."""
+    """Within the block, cells behave as they do under `nbgrader autograde`."""
     before = os.environ.get(MODE)
     os.environ[MODE] = "autograde"
     try:

@@ -21,7 +21,7 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Rule:
-    """A stated rule and its visible check. The check's docstring is the statement."""
+    """A rule has a visible check, whose docstring states the rule."""
 
     exercise: str
     number: int

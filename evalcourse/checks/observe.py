@@ -68,10 +68,10 @@ class Learner(Protocol):
 
 
 class LocalLearner:
-    """The functions in a namespace of this process, looked up afresh on every call."""
+    """This calls the functions in a namespace of this process, and looks them up on every call."""
 
     def __init__(self, namespace: dict[str, Any], *, owns_batches: bool = False) -> None:
-        """`owns_batches`: nobody else holds a batch's arguments, so they need no copying."""
+        """With `owns_batches`, nobody else holds a batch's arguments, so they are not copied."""
         self.namespace, self._owns_batches = namespace, owns_batches
 
     def call(self, call: Call) -> Observation:
@@ -144,7 +144,7 @@ def _outcome(function: Callable[..., Any], args: tuple[Any, ...]) -> list[Any] |
 
 
 def remember_source(label: str, source: str) -> str:
-    """A file name to compile `source` under, by which `describe_error` finds its lines."""
+    """Return a file name to compile `source` under, by which `describe_error` finds its lines."""
     filename = f"<{label} {hash(source):x}>"
     linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
     return filename

@@ -12,7 +12,7 @@ in_force: dict[str, Callable[..., Any]] = {}
 
 @contextmanager
 def swapped(steps: Steps, namespace: dict[str, Any]) -> Iterator[None]:
-    """Meanwhile `steps` replace their namesakes, also a copy that was pasted into `namespace`."""
+    """Within the block `steps` replace their namesakes, also a copy pasted into `namespace`."""
     tables = [in_force, namespace]
     before = [{name: table[name] for name in steps if name in table} for table in tables]
     for table in tables:

@@ -19,7 +19,7 @@ _INWARDS = {"left": 1, "right": -1, "bottom": 1, "baseline": 1, "top": -1}
 
 
 class Paint:
-    """The coloured areas of a figure, in the order in which they are painted."""
+    """This holds the coloured areas of a figure, in the order in which they are painted."""
 
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
@@ -45,7 +45,7 @@ class Paint:
             self._areas.append((order, tuple(box.extents), patch.get_facecolor()))
 
     def shows(self, part: Artist, colour: Any, point: Point, behind: Any = (0, 0, 0, 0)) -> bool:
-        """Whether `point` would look different if `part` did not put `colour` there."""
+        """Say whether `point` would look different if `part` did not put `colour` there."""
         order, (x, y) = self._order.get(part, (math.inf,)), point
         here = [a for a in self._areas if a[1][0] <= x <= a[1][2] and a[1][1] <= y <= a[1][3]]
         own = [area[1:] for area in here if area[0] == order]  # also if it was drawn twice
@@ -70,7 +70,7 @@ class Paint:
         return self.shows(text, colour, point, frame.get_facecolor() if frame else (0, 0, 0, 0))
 
     def locate(self, text: Text, slack: float = 0.08) -> tuple[Point, bool]:
-        """Where a text stands, or what its arrow points at, and whether it can be read.
+        """Return where a text stands, or what its arrow points at, and whether it can be read.
 
         A notebook widens the picture for a text just outside it, by `slack` of its size.
         """

@@ -42,7 +42,7 @@ def as_arguments(value: object) -> Any:
 
 
 def same(got: Any, expected: Any) -> bool:
-    """Equality for plain data in which True is not 1, 0.1 + 0.2 is 0.3, and NaN is NaN."""
+    """Compare plain data, so that True is not 1, 0.1 + 0.2 is 0.3, and NaN is NaN."""
     if type(got) is not type(expected) or type(got) not in _COMMON:
         got, expected = as_python(got), as_python(expected)
         if is_a(expected, "numpy", "ndarray", "generic"):
@@ -104,7 +104,7 @@ def _same_tables(got: Any, expected: Any) -> bool:
 
 
 def preview(value: object, width: int = 120) -> str:
-    """A value as a learner should see it: laid out, with long parts cut short."""
+    """Lay a value out for a learner, with its long parts cut short."""
     return pprint.pformat(_shorten(plain(value)), width=width, sort_dicts=False)
 
 

@@ -5,13 +5,14 @@ import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from functools import cache
 from typing import Any, NoReturn, TextIO
 
 KEPT_CHARACTERS = 600
 
 
 class Printed(io.TextIOBase):
-    """A stream that keeps the end of what was printed."""
+    """This stream keeps the end of what was printed."""
 
     def __init__(self) -> None:
         self.tail = ""
@@ -47,13 +48,12 @@ def without_displays(receive: Callable[[Any], None]) -> Iterator[None]:
     if (shell := current_shell()) is None:
         yield
         return
-    from IPython.utils.capture import capture_output
-
     formatter = shell.display_formatter.ipython_display_formatter
     with (
-        capture_output(stdout=False, stderr=False),
+        replacing(shell, "display_pub", _idle_publisher()),
         replacing(formatter, "type_printers", {object: receive}),
     ):
+        shell.display_pub.outputs.clear()
         yield
 
 
@@ -71,6 +71,14 @@ def quietly(on_display: Callable[[Any], None] = lambda value: None) -> Iterator[
             yield printed
     finally:
         printed.forward_to = sys.stderr
+
+
+@cache
+def _idle_publisher() -> Any:
+    """IPython's `capture_output` would make one for each call, which slows a check by a tenth."""
+    from IPython.core.displaypub import CapturingDisplayPublisher
+
+    return CapturingDisplayPublisher()
 
 
 def _refuse_input(prompt: object = "") -> NoReturn:

@@ -12,7 +12,7 @@ FAULT_MESSAGE = "The check itself broke. That is not your mistake: please tell y
 
 
 def run_check(check: Check, subject: Subject) -> Finding | None:
-    """What the check found, or None when it passed."""
+    """Return what the check found, or None when it passed."""
     try:
         check(subject)
     except Finding as finding:
@@ -23,7 +23,7 @@ def run_check(check: Check, subject: Subject) -> Finding | None:
 
 
 def run_rules(rules: Iterable[Rule], examine: Callable[[Rule], Finding | None]) -> list[RuleResult]:
-    """One result per rule. An endless loop or a crash is reported once, not under every rule."""
+    """Return a result for each rule. An endless loop or a crash is reported only once."""
     results: list[RuleResult] = []
     crashes: dict[Raised, int] = {}
     looped = False

@@ -16,7 +16,7 @@ _ATOMS = frozenset({str, int, float, bool, type(None)})
 
 
 def containers(value: Any, depth: int = 3) -> Iterator[Any]:
-    """What can be changed in place in `value`."""
+    """Yield the parts of `value` that can be changed in place."""
     if isinstance(value, dict | list):
         yield value
     elif type(value) is not tuple:
@@ -31,7 +31,7 @@ def containers(value: Any, depth: int = 3) -> Iterator[Any]:
 
 
 def find_leak(earlier: Any, call: Callable[[], Any]) -> tuple[Any, str]:
-    """What `call` returns after the result `earlier`, and a key of `LEAKS` or nothing."""
+    """Return what `call` gives after the result `earlier`, and a key of `LEAKS` or nothing."""
     before = plain(earlier)
     result = call()
     if not same(plain(earlier), before):

@@ -25,7 +25,7 @@ _REFUSAL_ADVICE = {
 
 
 class Finding(Exception):
-    """Ends a check with an outcome other than passed."""
+    """A finding ends a check with an outcome other than passed."""
 
     def __init__(
         self, status: Status, message: str, details: dict[str, str], crash: Raised | None = None
@@ -36,14 +36,14 @@ class Finding(Exception):
 
 @dataclass
 class Remarks:
-    """What a rule's checks have to say besides their verdict."""
+    """This is what a rule's checks have to say besides their verdict."""
 
     explanations: list[str] = field(default_factory=list)
     unique: str = ""
 
 
 def pick(value: Any, *path: str | int) -> Any:
-    """`value[a][b]...`, or MISSING, so that a result of the wrong shape cannot break a check."""
+    """Return `value[a][b]...` or MISSING, so that a result of the wrong shape breaks no check."""
     for step in path:
         try:
             value = value[step]
@@ -53,7 +53,7 @@ def pick(value: Any, *path: str | int) -> Any:
 
 
 def returned(result: Any) -> bool:
-    """Of an item of `Subject.results`."""
+    """Say whether an item of `Subject.results` is a value that the function returned."""
     return result is not MISSING and result is not REFUSED
 
 
@@ -111,13 +111,13 @@ class Subject:
     def __call__(
         self, *args: Any, given: str = "valid input", tip: str = "", **options: Any
     ) -> Any:
-        """The function's result. Any exception fails the check."""
+        """Return the function's result. Any exception fails the check."""
         seen = self.observe(*args, **options)
         self.expect_no_error(given=given, tip=tip)
         return seen.value
 
     def expect_no_error(self, *, given: str, tip: str = "") -> None:
-        """Of the last call."""
+        """Fail the check if the last call raised an exception."""
         if raised := self.last.raised:
             kind = _kind(raised)
             if "ValueError" in raised.builtin_kinds:
@@ -132,7 +132,7 @@ class Subject:
         self.expect_refusal(given=given, tip=tip)
 
     def expect_refusal(self, *, given: str, tip: str = "") -> None:
-        """Of the last call."""
+        """Fail the check unless the last call raised ValueError."""
         raised = self.last.raised
         if raised is None and isinstance(self.last.value, Opaque) and self.last.value.is_error:
             self.fail("Your function returned the error. Write `raise`, not `return`.", "a raise")
@@ -150,7 +150,7 @@ class Subject:
             self.fail(message, preview(expected), got=preview(got), part=part)
 
     def results(self, calls: Iterable[tuple[Any, ...]]) -> list[Any]:
-        """Many calls for the price of one: each result, or REFUSED, or MISSING after a crash.
+        """Make many calls at once. Each gives its result, REFUSED, or MISSING after a crash.
 
         This gives no verdict. Repeat a doubtful call by itself, which also gives the details.
         """
@@ -179,7 +179,7 @@ class Subject:
     def independent(
         self, earlier: tuple[Any, ...], later: tuple[Any, ...], *, given: str = "valid input"
     ) -> Any:
-        """The result for `later`, which must share nothing with the result for `earlier`."""
+        """Return the result for `later`, which must share nothing with the result for `earlier`."""
         result = self(*later, given=f"{given}, after an earlier call", after=earlier)
         if self.last.leak:
             advice = "Build a new result in every call, and keep nothing between calls."
@@ -187,7 +187,7 @@ class Subject:
         return result
 
     def once(self, key: Hashable, work: Callable[[], T]) -> T:
-        """For a costly call that several checks look at: only the first of them makes it."""
+        """Make a costly call only for the first of the checks that look at it."""
         if (self.name, key) not in self.shared:
             self.shared[self.name, key] = (work(), self.last, self._last_args)
         result: T
@@ -203,7 +203,7 @@ class Subject:
         raise Finding(Status.FAILED, message, self._details(expected, got, part))
 
     def explain(self, text: str) -> None:
-        """Adds to this student's feedback on the rule, whether it passes or not."""
+        """Add to this student's feedback on the rule, whether it passes or not."""
         self.remarks.explanations.append(text)
 
     def should_be_unique(self, value: str) -> None:
@@ -211,7 +211,7 @@ class Subject:
         self.remarks.unique = value
 
     def refer(self, message: str) -> NoReturn:
-        """Fails the self-check. In grading it gives no score, and a person has to decide."""
+        """Fail the self-check. In grading the cell gets no score, and a person has to decide."""
         raise Finding(Status.FAULT if self.solution else Status.FAILED, message, {})
 
     def _details(self, expected: str = "", got: str = "", part: str = "") -> dict[str, str]:

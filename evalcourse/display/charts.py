@@ -25,7 +25,7 @@ def as_png(figure: "Figure", *, trim: bool = False) -> bytes:
 
 @contextmanager
 def showing_charts() -> Iterator[None]:
-    """Shows each figure that is drawn meanwhile exactly once, even one that the code closed."""
+    """Show each figure that the block draws exactly once, even one that the code closed."""
     from IPython.display import Image, display
 
     with watching_figures() as watch:

@@ -16,7 +16,7 @@ def show_with_footnote(widget: ipywidgets.Widget, footnote: str) -> None:
 
 
 def reporting_errors(action: Callable[[], object], area: ipywidgets.HTML) -> Callable[..., None]:
-    """A callback for `action`. Left alone, an exception in a callback shows nothing at all."""
+    """Make a callback for `action` that shows its exceptions, which a widget would swallow."""
 
     def callback(*event: object) -> None:
         try:

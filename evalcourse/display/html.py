@@ -10,7 +10,7 @@ from evalharness.templating import escaping_environment
 
 
 def with_code(text: str) -> Markup:
-    """Text in which `backticks` become code, and nothing else is markup."""
+    """Turn `backticks` into code, and escape everything else."""
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 

@@ -42,7 +42,7 @@ def _note_run(result: Any, namespace: dict[str, Any]) -> None:
 
 
 def why_outdated(name: str, function: object) -> str:
-    """Empty unless `function` is what a cell left behind that has since been run and failed."""
+    """Say why `function` is outdated, if its cell has since been run and has failed."""
     if name not in _outdated or function is not _functions.get(name):
         return ""
     return f"The cell of `{name}` {_outdated[name].rstrip('.')}."

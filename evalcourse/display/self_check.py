@@ -1,8 +1,8 @@
 """The checks as a notebook cell calls them."""
 
+import inspect
 import os
-import sys
-from typing import Any
+from typing import Any, cast
 
 from evalcourse.checks.discovery import find_exercise
 from evalcourse.checks.mode import MODE, in_nbgrader
@@ -28,8 +28,9 @@ class RulesNotMet(AssertionError):
 
 
 def callers_names() -> dict[str, Any]:
-    """The globals of the cell that called the function that calls this."""
-    return sys._getframe(2).f_globals
+    """Return the globals of the cell that called the function that calls this."""
+    frame: Any = inspect.currentframe()
+    return cast(dict[str, Any], frame.f_back.f_back.f_globals)
 
 
 def self_check(name: str) -> None:
@@ -60,7 +61,7 @@ def hint(name: str) -> None:
 
 
 def verify(name: str, group: str) -> None:
-    """The visible part of a test cell. It stops the notebook only under `nbgrader validate`."""
+    """Run the visible part of a test cell. It stops the notebook only in `nbgrader validate`."""
     mode = os.environ.get(MODE)
     if mode == "autograde":
         return  # the hidden part repeats these checks, with the reference for earlier steps
@@ -71,7 +72,7 @@ def verify(name: str, group: str) -> None:
 
 
 def ready(name: str) -> bool:
-    """Whether your function passes its first rule, so that a cell can go on to use it."""
+    """Say whether your function passes its first rule, so that a cell can go on to use it."""
     first_rule = find_exercise(name).rules[0]
     finding = run_check(first_rule, Subject(name, LocalLearner(callers_names()), thorough=False))
     if finding is None or finding.status is Status.FAULT:
