@@ -113,7 +113,7 @@ def repair(notebook: Annotated[Path, typer.Argument(metavar="NOTEBOOK")]) -> Non
     renewed = updates.repair(folders.find_notebook(notebook))
     if renewed.was_outdated:
         print("- The course had changed this lesson, and the new text was brought in.")
-    for note in renewed.notes or ["No damage was found."]:
+    for note in [*map(str, renewed.notes)] or ["No damage was found."]:
         print(f"- {note}")
     print(f"{renewed.path} is fresh, with your saved work in it.")
     print(f"The old file is kept as {renewed.backup}.")

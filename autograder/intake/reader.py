@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autograder.intake.files import CHECKPOINTS, MB, File, Refused, list_zip
 from evalcourse.notebook.cells import Notebook
-from evalcourse.notebook.files import SalvageNote, UnreadableNotebook, read_notebook
+from evalcourse.notebook.files import UnreadableNotebook, read_notebook
 from evalcourse.notes import Note
 
 MOST_BYTES = 1024 * MB
@@ -31,7 +31,7 @@ class Upload:
 class Copy:
     upload: Upload
     notebook: Notebook
-    repairs: list[str]
+    repairs: list[Note]
     answered: bool = False
     is_part: bool = False  # whether it is one lesson out of a single file
 
@@ -41,7 +41,7 @@ class Copy:
 
     @property
     def is_salvaged(self) -> bool:
-        return any(isinstance(repair, SalvageNote) for repair in self.repairs)
+        return any(repair.kind == "salvaged" for repair in self.repairs)
 
     @property
     def sources(self) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ from typing import Any
 
 from evalcourse.notebook.cells import Cell, Notebook
 from evalcourse.notebook.normalising import normalised
+from evalcourse.notes import Note
 from evalharness.textfiles import decode_text
 
 # `strict=False` accepts the raw tabs and line ends that a text editor leaves inside strings.
@@ -42,12 +43,8 @@ class UnreadableNotebook(ValueError):
     """The file holds no cell that can be read. The message names the cause."""
 
 
-class SalvageNote(str):
-    """The note that says that only part of a file could be read."""
-
-
-def read_notebook(data: bytes) -> tuple[Notebook, list[str]]:
-    """The notebook in format 4.5, each source one string, and what had to be repaired."""
+def read_notebook(data: bytes) -> tuple[Notebook, list[Note]]:
+    """Return the notebook in format 4.5, with each source one string, and notes on repairs."""
     text, notes = _text_of(data)
     if "<<<<<<<" in text and _CONFLICT.search(text):
         notebook, repairs = _both_sides(text)
@@ -56,8 +53,8 @@ def read_notebook(data: bytes) -> tuple[Notebook, list[str]]:
     return notebook, notes + repairs
 
 
-def _both_sides(text: str) -> tuple[Notebook, list[str]]:
-    """Of a file that git could not merge. Where a cell's text differs, both versions are kept."""
+def _both_sides(text: str) -> tuple[Notebook, list[Note]]:
+    """Read a file that git could not merge. Where a cell's text differs, both versions stay."""
     (ours, notes), (theirs, _) = (_parsed(_CONFLICT.sub(side, text)) for side in (r"\1", r"\2"))
     kept = {cell["source"] for cell in ours["cells"]}
     places = {cell["id"]: at for at, cell in enumerate(ours["cells"])}
@@ -69,26 +66,24 @@ def _both_sides(text: str) -> tuple[Notebook, list[str]]:
     cells = [*ours["cells"], None]
     ours["cells"] = [cell for at, own in enumerate(cells) for cell in (*others[at], own) if cell]
     if len(ours["cells"]) < len(cells):
-        return ours, [*notes, "The file held a git conflict, but not in the text of any cell."]
-    note = "The file held a git conflict. Both versions of the cells that differ were kept."
-    return normalised(ours)[0], [*notes, note]
+        return ours, [*notes, Note("conflict_outside_cells")]
+    return normalised(ours)[0], [*notes, Note("conflict_in_cells")]
 
 
-def _parsed(text: str) -> tuple[Notebook, list[str]]:
-    notes: list[str] = []
+def _parsed(text: str) -> tuple[Notebook, list[Note]]:
+    notes: list[Note] = []
     if not text.startswith(("{", "<")) and (start := _NOTEBOOK_START.search(text, 0, 1000)):
         text = text[start.start() :]
-        notes.append("The file had stray text before the notebook's start, which was ignored.")
+        notes.append(Note("text_before_notebook"))
     try:
         raw, end = _JSON.raw_decode(text)
         if text[end:].strip():
-            notes.append("The file had stray text after the notebook's end, which was ignored.")
+            notes.append(Note("text_after_notebook"))
     except (ValueError, RecursionError) as error:
         raw = {"cells": _salvage(text), "nbformat": 4, "nbformat_minor": 5}
         if not raw["cells"]:
             raise UnreadableNotebook(_why_unreadable(text, error)) from None
-        recovered = f"The {len(raw['cells'])} cell(s) that could still be read were recovered."
-        notes.append(SalvageNote(f"The file was cut off or damaged. {recovered}"))
+        notes.append(Note("salvaged", {"count": len(raw["cells"])}))
     try:
         notebook, format_notes = normalised(raw)
     except ValueError as error:
@@ -109,7 +104,7 @@ def notebook_bytes(notebook: Notebook, *, compact: bool = False) -> bytes:
     return f"{text}\n".encode(errors="replace")
 
 
-def _text_of(data: bytes) -> tuple[str, list[str]]:
+def _text_of(data: bytes) -> tuple[str, list[Note]]:
     if not data.strip(b"\x00 \t\r\n"):
         raise UnreadableNotebook("The file is empty.")
     for magic, kind in _OTHER_FORMATS.items():
@@ -122,14 +117,14 @@ def _text_of(data: bytes) -> tuple[str, list[str]]:
         raise UnreadableNotebook(f"The file is not text: {error}.") from None
     notes = []
     if encoding == "utf-8-sig":
-        notes.append("The file began with a byte order mark, which was removed.")
+        notes.append(Note("byte_order_mark"))
     elif encoding != "utf-8":
-        notes.append(f"The file was saved as {encoding}, not UTF-8, and was converted.")
+        notes.append(Note("other_encoding", {"encoding": encoding}))
     return text.strip("\x00\x1a \t\r\n"), notes
 
 
 def _salvage(text: str) -> list[Any]:
-    """Every cell that is still whole, also after a damaged stretch."""
+    """Return every cell that is still whole, also after a damaged stretch."""
     opening = _CELL_LIST.search(text)
     if opening is None or not text.startswith("{"):
         return []
@@ -152,7 +147,7 @@ def _salvage(text: str) -> list[Any]:
 
 
 def _source_only(damaged: str) -> Cell | None:
-    """A damaged cell's text, if that part of it is whole."""
+    """Return a damaged cell's text, if that part of it is whole."""
     kind, source = _CELL_TYPE.search(damaged), _SOURCE.search(damaged)
     if kind is None or source is None:
         return None

@@ -10,24 +10,25 @@ from itertools import count
 from typing import Any
 
 from evalcourse.notebook.cells import Cell, Notebook
+from evalcourse.notes import Note
 
 INVENTED_ID = "unnamed-"  # how the id starts of a cell that came without one
 _CELL_ID = re.compile(r"[a-zA-Z0-9_-]{1,64}")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def normalised(raw: Any) -> tuple[Notebook, list[str]]:
+def normalised(raw: Any) -> tuple[Notebook, list[Note]]:
     """Return the notebook in format 4.5, and notes. Raises ValueError if this is no notebook."""
     raw, notes = _dict(raw), []
     major, minor = raw.get("nbformat"), raw.get("nbformat_minor")
     if isinstance(major, int) and isinstance(minor, int) and (major, minor) < (4, 5):
-        notes.append(f"The notebook had the older format {major}.{minor} and was converted.")
+        notes.append(Note("older_format", {"format": f"{major}.{minor}"}))
     entries = _cells_of_format_3(raw) if "cells" not in raw and major == 3 else raw.get("cells")
     if not isinstance(entries, list):
         raise ValueError("The file is JSON, but not a notebook: it has no list of cells.")
     cells = [_cell(entry) for entry in entries if isinstance(entry, dict)]
     if len(cells) < len(entries):
-        notes.append("Entries in the file that were not cells were left out.")
+        notes.append(Note("not_cells"))
     _give_ids(cells)
     metadata = _with_dicts(raw.get("metadata"), "kernelspec", "language_info")
     return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}, notes

@@ -62,8 +62,8 @@ def is_untouched(cell: Cell) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def essence(source: str) -> str:
-    """The source without the blank lines and trailing spaces that editors add and remove."""
+def trimmed(source: str) -> str:
+    """Return the source without the blank lines and trailing spaces that editors add and remove."""
     return "\n".join(filter(None, map(str.rstrip, source.split("\n"))))
 
 

@@ -12,8 +12,7 @@ from evalcourse.display.overview import Task
 from evalcourse.notebook.cells import Cell, grade_id, is_solution, is_test
 from evalcourse.notebook.code import names_in
 from evalcourse.notebook.files import UnreadableNotebook
-from evalcourse.notebook.regions import essence
-from evalcourse.notebook.repair import TEXT_STUB
+from evalcourse.notebook.regions import TEXT_STUB, trimmed
 from evalcourse.notebook.running import run_needed
 from evalcourse.steps.saved import SavedWork, saved_cells, why_not_found_in
 from evalcourse.workspace.folders import lessons, read_fresh
@@ -63,7 +62,7 @@ def _state_without_rules(folder: Path, lesson: Path, stub: Cell) -> tuple[Status
     name = grade_id(stub) or ""
     text = next(cell["source"] for cell in cells if grade_id(cell) == name)
     words = len(text.replace(TEXT_STUB, "").split())
-    if not words or essence(text) == essence(stub["source"]):
+    if not words or trimmed(text) == trimmed(stub["source"]):
         return Status.NOT_ATTEMPTED, "is not written yet" + _WHERE * (stub["cell_type"] != "code")
     if stub["cell_type"] != "code":
         start = textwrap.shorten(text.replace(TEXT_STUB, ""), _SHOWN_CHARACTERS, placeholder=" …")

@@ -8,6 +8,7 @@ import json
 from pathlib import Path
 
 from evalcourse.course import current_course
+from evalcourse.notes import Note
 from evalharness.textfiles import write_atomically
 
 _RECORD = ".copied.json"
@@ -45,12 +46,12 @@ def outdated_in(folder: Path, assignment: str) -> list[Path]:
     ]
 
 
-def replace(path: Path, folder: Path, assignment: str) -> list[str]:
-    """Returns notes for the learner. The caller has made a backup."""
+def replace(path: Path, folder: Path, assignment: str) -> list[Note]:
+    """Put the course's file in place of one that has a backup, and return notes on that."""
     name = path.relative_to(folder).as_posix()
     is_as_copied = _recorded(folder).get(name) == _digest(path.read_bytes())
     copy(name, folder, assignment)
-    return [] if is_as_copied else ["Any changes of your own to this file are only in the backup."]
+    return [] if is_as_copied else [Note("edits_in_backup")]
 
 
 def _digest(data: bytes) -> str:

@@ -12,6 +12,7 @@ from evalcourse.notebook.files import UnreadableNotebook, notebook_bytes, read_n
 from evalcourse.notebook.repair import recognise, restore
 from evalcourse.notebook.repair.corrections import correct
 from evalcourse.notebook.repair.editions import stamped
+from evalcourse.notes import Note
 from evalcourse.workspace import folders, support_files
 from evalharness.textfiles import write_atomically
 
@@ -20,7 +21,7 @@ from evalharness.textfiles import write_atomically
 class Renewed:
     path: Path
     backup: Path
-    notes: list[str]
+    notes: list[Note]
     was_outdated: bool = True
 
 
@@ -45,7 +46,7 @@ def damaged_in(folder: Path, assignment: str) -> list[Path]:
 
 def _lessons_in(
     folder: Path, assignment: str
-) -> Iterator[tuple[Path, Notebook, Notebook | None, list[str]]]:
+) -> Iterator[tuple[Path, Notebook, Notebook | None, list[Note]]]:
     for lesson in folders.lessons(assignment):
         path, fresh = folder / lesson.name, folders.read_fresh(lesson)
         try:
@@ -87,7 +88,7 @@ def repair(path: Path) -> Renewed:
     return _renew(path, notebook, notes, fresh[lesson])
 
 
-def _renew(path: Path, notebook: Notebook, notes: list[str], fresh: Notebook) -> Renewed:
+def _renew(path: Path, notebook: Notebook, notes: list[Note], fresh: Notebook) -> Renewed:
     corrected = correct(notebook, fresh)
     restored, repairs = restore(corrected.notebook, fresh)
     backup = _back_up(path, path.parent)
@@ -103,7 +104,7 @@ def _back_up(path: Path, folder: Path) -> Path:
     return backup
 
 
-def _last_readable(path: Path) -> tuple[Notebook, list[str]]:
+def _last_readable(path: Path) -> tuple[Notebook, list[Note]]:
     try:
         return read_notebook(path.read_bytes())
     except UnreadableNotebook as error:
@@ -113,5 +114,4 @@ def _last_readable(path: Path) -> tuple[Notebook, list[str]]:
                 f"Nothing can be read from {path}: {error} It was left as it is. Rename it, and "
                 "`evalcourse start` gives you a fresh copy."
             ) from error
-        note = "The file was unreadable, so Jupyter's last checkpoint was used."
-        return folders.read(checkpoint), [note]
+        return folders.read(checkpoint), [Note("checkpoint_read")]

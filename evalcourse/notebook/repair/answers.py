@@ -1,147 +1,137 @@
-"""Find the learner's answer to each solution cell, wherever they wrote it."""
+"""Finds the learner's answer to each task, wherever they wrote it."""
 
 from collections import ChainMap
+from dataclasses import replace
 
-from evalcourse.notebook.cells import is_solution
 from evalcourse.notebook.code import as_code, names_in, without_later_stubs
 from evalcourse.notebook.regions import TEXT_STUB
 from evalcourse.notebook.repair.additions import added_lines
-from evalcourse.notebook.repair.draft import Draft, Piece, Slot
+from evalcourse.notebook.repair.draft import Draft, DraftCell, LessonCell
 
 _FEWEST_WORDS = 8  # of a text far from the question, for the marker to be shown it
+_LEFT_EMPTY = "This answer cell was left empty. The marker decides whether this text answers it."
 
 
-def code_answer(draft: Draft, slot: Slot) -> Piece | None:
-    """The attempt that Run All would hand to the tests, if no stub overwrote it."""
-    attempts = [piece for piece in draft.pieces if _is_attempt(piece, slot)]
+def is_begun(draft: Draft, task: LessonCell) -> bool:
+    if task.kind == "code":
+        return _code_answer(draft, task) is not None
+    return bool(_written_answers(draft, task) or _texts_elsewhere(draft, task, far=False))
+
+
+def place_answers(draft: Draft, *, for_marker: bool) -> None:
+    """Put each answer in its task's cell. A cell that answers several tasks goes into each."""
+    answers, taken = [], set()
+    for task in draft.tasks:
+        if task.kind == "code" and (chosen := _code_answer(draft, task)):
+            source = _as_runnable(draft, task, chosen)
+        elif task.kind != "code" and (versions := _written_answers(draft, task)):
+            chosen, source = versions[-1], versions[-1].source
+            if any(version.source != source for version in versions):
+                draft.note("several_written_answers", task=task.name, needs_review=True)
+        elif task.kind != "code" and for_marker and (chosen := _for_the_marker(draft, task)):
+            source = chosen.source
+        else:
+            continue
+        answers.append(
+            replace(chosen, kind=task.kind, source=source, follows=task.index, fills=task)
+        )
+        twins = (c for c in draft.written if c.marked_as is task and c.source == chosen.source)
+        taken |= {chosen, *twins}
+    draft.written = [cell for cell in draft.written if cell not in taken] + answers
+
+
+def _code_answer(draft: Draft, task: LessonCell) -> DraftCell | None:
+    """Return the attempt that Run All would hand to the tests, if no stub overwrote it."""
+    attempts = [cell for cell in draft.written if _is_attempt(cell, task)]
     if not attempts:
-        marked = [piece for piece in draft.pieces if piece.copy_of is slot]
-        return max(marked, key=lambda piece: piece.position, default=None)
-    tests = draft.tests_after(min(piece.position for piece in attempts))
+        return next((cell for cell in reversed(draft.written) if cell.marked_as is task), None)
+    tests = draft.first_test_below(attempts[0].position)
 
-    def rank(piece: Piece) -> tuple[float, ...]:
-        is_written_here = not piece.names.imported & slot.answer_names
-        seen_by_tests = piece.position < tests or piece.copy_of is slot
-        return is_written_here, piece.names.parses, piece.runs, seen_by_tests, piece.position
+    def rank(cell: DraftCell) -> tuple[int, ...]:
+        is_written_here = not cell.names.imported & task.answer_names
+        is_seen_by_tests = cell.position < tests or cell.marked_as is task
+        return is_written_here, cell.names.parses, cell.runs, is_seen_by_tests, cell.position
 
     return max(attempts, key=rank)
 
 
-def place_code_answer(draft: Draft, slot: Slot) -> None:
-    answer = code_answer(draft, slot)
-    if answer is None:
-        return
-    filling = draft.filling(slot)
-    if answer.copy_of not in (slot, None) or (answer.slot and answer.slot.answer_names):
-        # One cell answers several tasks. It stays with its own, and this stub must not undo it.
-        filling.source = answer.source
-        filling.position, filling.by_learner = answer.position, True
-        draft.notes.append(f"The answer to {slot.label} stood in {answer.label} and was copied.")
-        return
-    rivals = {piece.source for piece in draft.pieces if _is_attempt(piece, slot) and piece.runs}
-    if len(rivals) > 1:
-        draft.notes.append(
-            f"There were {len(rivals)} versions of {slot.label}. The one in {answer.label} counts: "
-            "the last that can run, above the tests. The others are kept."
-        )
-    elif answer.copy_of is not slot:
-        draft.notes.append(
-            f"The answer to {slot.label} stood in {answer.label} and was moved to its answer cell."
-        )
-    source = answer.source if answer.runs else as_code(answer.source)
-    filling.source = source
-    for name in slot.answer_names:
-        filling.source = without_later_stubs(filling.source, name)
-    if filling.source != source:
-        draft.notes.append(f"An empty {slot.label} below the answer was turned into a comment.")
-    _fill(draft, slot, answer)
+def _is_attempt(cell: DraftCell, task: LessonCell) -> bool:
+    # Another task may ask for the same name, and an example may define it.
+    names = task.answer_names
+    if cell.marked_as and cell.marked_as is not task:
+        names -= cell.marked_as.answer_names
+    if cell.fills:
+        names -= names_in(cell.fills.released).attempted
+    if not any(name in cell.source and name in cell.names.attempted for name in names):
+        return False
+    return cell.runs or cell.marked_as is task or (cell.names.parses and not cell.fills)
 
 
-def written_answer(draft: Draft, slot: Slot) -> Piece | None:
-    """The text in the answer cell itself. Any other text may be a note or a prediction."""
-    marked = [p for p in draft.pieces if p.copy_of is slot and _says_something(p.source, slot)]
-    filling = draft.filling(slot)
-    if filling.position < 0 and 0 < slot.index < len(draft.slots) - 1:
-        # An answer cell that lost its marks is still the only cell between its two neighbours.
-        above, below = (draft.filling(draft.slots[slot.index + n]).position for n in (-1, 1))
-        if above >= 0 and below == above + 2:
-            marked = [
-                p for p in draft.pieces if p.position == above + 1 and not p.slot and _prose(p)
-            ]
-    return max(marked, key=lambda piece: piece.position, default=None)
+def _as_runnable(draft: Draft, task: LessonCell, answer: DraftCell) -> str:
+    versions = {cell.source for cell in draft.written if cell.runs and _is_attempt(cell, task)}
+    if len(versions) > 1:
+        draft.note("several_versions", task=task.name, cell=answer.number, count=len(versions))
+    elif answer.marked_as is not task:
+        draft.note("answer_moved", task=task.name, cell=answer.number)
+    code = source = answer.source if answer.runs else as_code(answer.source)
+    for name in task.answer_names:
+        source = without_later_stubs(source, name)
+    if source != code:
+        draft.note("stub_disabled", task=task.name)
+    return source
 
 
-def text_elsewhere(draft: Draft, slot: Slot, *, far: bool) -> list[Piece]:
-    """The learner's words beside the answer cell and, if `far`, their longer texts anywhere."""
-    at = draft.pieces.index(draft.filling(slot))
-    course = [number for number, piece in enumerate(draft.pieces) if piece.slot]
-    question = max((number for number in course if number < at), default=0)
-    end = min((number for number in course if number > at), default=len(draft.pieces))
+def _written_answers(draft: Draft, task: LessonCell) -> list[DraftCell]:
+    """Return the texts in the answer cell itself. Any other may be a note or a prediction."""
+    if task in draft.positions:
+        return [c for c in draft.written if c.marked_as is task and _says_something(c.source, task)]
+    # An answer cell that lost its marks is still the only cell between its two neighbours.
+    positions = {each.index: at for each, at in draft.positions.items()}
+    above, below = positions.get(task.index - 1), positions.get(task.index + 1)
+    if above is None or below != above + 2:
+        return []
+    return [c for c in draft.written if c.position == above + 1 and not c.fills and _prose(c)]
+
+
+def _texts_elsewhere(draft: Draft, task: LessonCell, *, far: bool) -> list[DraftCell]:
+    """Return the learner's words beside the answer cell and, if `far`, longer texts anywhere."""
     return [
-        piece
-        for number, piece in enumerate(draft.pieces)
-        if question <= number < end or (far and len(piece.source.split()) >= _FEWEST_WORDS)
-        if _says_something(_prose(piece), slot)
+        cell
+        for cell in draft.written
+        if 0 <= task.index - cell.follows <= 1
+        or (far and len(cell.source.split()) >= _FEWEST_WORDS)
+        if _says_something(_prose(cell), task)
     ]
 
 
-def place_written_answer(draft: Draft, slot: Slot, *, for_marker: bool) -> None:
-    filling = draft.filling(slot)
-    if answer := written_answer(draft, slot):
-        filling.source = answer.source
-        if any(p.copy_of is slot and p.source != filling.source for p in draft.pieces):
-            draft.notes.append(
-                f"There were several versions of {slot.label}. The last one counts; "
-                "the others are kept."
-            )
-        _fill(draft, slot, answer)
-    elif for_marker and (parts := text_elsewhere(draft, slot, far=True)):
-        head = "This answer cell was left empty. The marker decides whether this text answers it."
-        texts = (f"From {part.label}:\n\n{_prose(part)}" for part in parts)
-        filling.source = "\n\n".join([head, *texts])
-        pasted = [(part.origin or {}).get("attachments", {}) for part in parts]
-        filling.origin = {"attachments": dict(ChainMap(*pasted))}
-        draft.notes.append(
-            f"The answer cell {slot.label} was empty, so the marker is shown the text in "
-            f"{', '.join(part.label for part in parts[:5])}, and decides."
-        )
+def _for_the_marker(draft: Draft, task: LessonCell) -> DraftCell | None:
+    parts = _texts_elsewhere(draft, task, far=True)
+    if not parts:
+        return None
+    draft.note("shown_to_marker", task=task.name, cells=[str(part.number) for part in parts])
+    texts = (f"From cell {part.number}:\n\n{_prose(part)}" for part in parts)
+    pictures = dict(ChainMap(*(part.origin.get("attachments", {}) for part in parts)))
+    source = "\n\n".join([_LEFT_EMPTY, *texts])
+    return DraftCell(task.kind, source, task.index, origin={"attachments": pictures})
 
 
-def _fill(draft: Draft, slot: Slot, answer: Piece) -> None:
-    filling = draft.filling(slot)
-    filling.position, filling.origin, filling.by_learner = answer.position, answer.origin, True
-    twins = [p for p in draft.pieces if p.copy_of is slot and p.source == answer.source]
-    for piece in {answer, *twins}:
-        draft.take(piece)
-
-
-def _is_attempt(piece: Piece, slot: Slot) -> bool:
-    if not piece.by_learner:
-        return False
-    given = names_in(piece.slot.released).attempted if piece.slot else frozenset()
-    if not (piece.names.attempted - given) & slot.answer_names:
-        return False
-    return piece.runs or piece.copy_of is slot or (piece.names.parses and piece.slot is None)
-
-
-def _says_something(text: str, slot: Slot) -> bool:
+def _says_something(text: str, task: LessonCell) -> bool:
     lines = text.replace(TEXT_STUB, "").split("\n")
-    added = added_lines(lines, slot.released.replace(TEXT_STUB, ""))
+    added = added_lines(lines, task.released.replace(TEXT_STUB, ""))
     return any(lines[number].strip() for number in added)
 
 
-def _prose(piece: Piece) -> str:
-    """The learner's own words in a cell; nothing if it is code."""
-    if not piece.by_learner or piece.copy_of:
+def _prose(cell: DraftCell) -> str:
+    """Return the learner's own words in a cell, and nothing if it is code or an answer."""
+    if cell.marked_as or (cell.fills and cell.runs):
         return ""
-    if piece.slot:
-        if piece.runs or is_solution(piece.slot.cell):
-            return ""
-        lines = piece.source.split("\n")
-        added = added_lines(lines, piece.slot.released)
-        only_added_to = len(lines) - len(added) == len(piece.slot.released.split("\n"))
+    if cell.fills:
+        lines = cell.source.split("\n")
+        added = added_lines(lines, cell.fills.released)
+        only_added_to = len(lines) - len(added) == len(cell.fills.released.split("\n"))
         return "\n".join(lines[n] for n in sorted(added)).strip() if only_added_to else ""
-    if piece.names.bound or (piece.kind != "markdown" and piece.names.used):
+    if cell.names.bound or (cell.kind != "markdown" and cell.names.used):
         return ""
-    is_broken_code = piece.runs and not piece.names.parses and len(piece.source.split()) < 8
-    return "" if is_broken_code or piece.source.startswith(("%", "!")) else piece.source
+    is_short = len(cell.source.split()) < _FEWEST_WORDS
+    is_broken_code = cell.runs and is_short and not cell.names.parses
+    return "" if is_broken_code or cell.source.startswith(("%", "!")) else cell.source

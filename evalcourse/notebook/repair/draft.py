@@ -1,15 +1,16 @@
-"""The notebook under repair: the course's cells, and the learner's text with where it stood."""
+"""The notebook under repair: the lesson's cells, and the learner's text with where it stood."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from evalcourse.notebook.cells import Cell, grade_id, is_solution
+from evalcourse.notebook.cells import Cell, Notebook, grade_id, is_solution, is_test
 from evalcourse.notebook.code import Names, as_code, names_in
-from evalcourse.notebook.regions import essence, released
+from evalcourse.notebook.regions import released, trimmed
+from evalcourse.notes import Note
 
 
 @dataclass(eq=False)
-class Slot:
+class LessonCell:
     """One cell of the fresh notebook."""
 
     index: int
@@ -20,16 +21,20 @@ class Slot:
         return released(self.cell)
 
     @cached_property
-    def essence(self) -> str:
-        return essence(self.released)
+    def trimmed(self) -> str:
+        return trimmed(self.released)
 
     @property
     def kind(self) -> str:
         return str(self.cell["cell_type"])
 
+    @property
+    def name(self) -> str:
+        return grade_id(self.cell) or str(self.cell.get("id", self.index + 1))
+
     @cached_property
     def answer_names(self) -> frozenset[str]:
-        """What a code answer has to define: the cell's own name, or else all that its stub does."""
+        """A code answer has to define the cell's own name, or else all that its stub does."""
         if not is_solution(self.cell) or self.kind != "code":
             return frozenset()
         stub = names_in(self.released)
@@ -38,73 +43,60 @@ class Slot:
             return frozenset({name})
         return stub.bound - stub.attempted
 
-    @property
-    def label(self) -> str:
-        return f"'{grade_id(self.cell) or self.cell.get('id', self.index + 1)}'"
+
+def lesson_cells(fresh: Notebook) -> list[LessonCell]:
+    return [LessonCell(index, cell) for index, cell in enumerate(fresh["cells"])]
 
 
 @dataclass(eq=False)
-class Piece:
-    """A cell of the result."""
+class DraftCell:
+    """One cell of the result."""
 
     kind: str
     source: str
-    position: float = -1
-    """Where it stood in the submitted notebook; -1 if it was not there."""
-    origin: Cell | None = None
-    slot: Slot | None = None
-    """The fresh cell that it fills, or None for a cell of the learner's own."""
-    copy_of: Slot | None = None
-    """The solution cell that it was marked as."""
-    by_learner: bool = True
-    needed: bool = False
-    _analysed: tuple[str, Names] | None = None
+    follows: int  # the index of the lesson cell that it goes below, or takes the place of
+    position: int = -1  # where it stood in the submitted notebook
+    origin: Cell = field(default_factory=dict)  # the submitted cell, for its id, tags and pictures
+    fills: LessonCell | None = None  # None for a cell of the learner's own
+    marked_as: LessonCell | None = None  # the solution cell of which it is a copy
+    is_helper: bool = False  # whether an answer needs it
+
+    @cached_property
+    def names(self) -> Names:
+        return names_in(self.source if self.runs else as_code(self.source))
 
     @property
-    def names(self) -> Names:
-        code = self.source if self.runs else as_code(self.source)
-        if self._analysed is None or self._analysed[0] != code:
-            self._analysed = code, names_in(code)
-        return self._analysed[1]
+    def changes(self) -> frozenset[str]:
+        return self.names.bound | self.names.mutated
 
     @property
     def runs(self) -> bool:
         return self.kind == "code"
 
     @property
-    def label(self) -> str:
-        return f"cell {int(self.position) + 1}"
+    def is_answer(self) -> bool:
+        return self.fills is not None and is_solution(self.fills.cell)
+
+    @property
+    def number(self) -> int:
+        return self.position + 1
 
 
 @dataclass
 class Draft:
-    slots: list[Slot]
-    pieces: list[Piece] = field(default_factory=list)
-    """The result's cells, in order."""
-    test_positions: list[int] = field(default_factory=list)
-    """Where the submitted notebook had its test cells."""
-    notes: list[str] = field(default_factory=list)
+    lesson: list[LessonCell]
+    positions: dict[LessonCell, int]  # where the submitted notebook had the lesson's cells
+    written: list[DraftCell] = field(default_factory=list)  # all that the learner wrote
+    notes: list[Note] = field(default_factory=list)
 
-    def filling(self, slot: Slot) -> Piece:
-        return next(piece for piece in self.pieces if piece.slot is slot)
+    @property
+    def tasks(self) -> list[LessonCell]:
+        return [each for each in self.lesson if is_solution(each.cell)]
 
-    def tests_after(self, position: float) -> float:
-        """Where the submitted notebook first tested what stood at `position`."""
-        return min((at for at in self.test_positions if at > position), default=float("inf"))
+    def first_test_below(self, position: int, *, start: int = 0) -> float:
+        """Find where the submitted notebook next had a test, of the lesson's from `start` on."""
+        tests = (self.positions.get(each, -1) for each in self.lesson[start:] if is_test(each.cell))
+        return min((at for at in tests if at > position), default=float("inf"))
 
-    def is_above(self, piece: Piece, other: Piece) -> bool:
-        return self.pieces.index(piece) < self.pieces.index(other)
-
-    def move(self, moved: list[Piece], target: Piece, *, below: bool = False) -> None:
-        leaving = set(moved)
-        self.pieces = [piece for piece in self.pieces if piece not in leaving]
-        at = self.pieces.index(target) + below
-        self.pieces[at:at] = moved
-
-    def take(self, piece: Piece) -> None:
-        """Take the learner's text out of where it stood; a course cell gets its own text back."""
-        if piece.slot is None:
-            self.pieces.remove(piece)
-        else:
-            piece.kind, piece.source = piece.slot.kind, piece.slot.released
-            piece.by_learner = False
+    def note(self, kind: str, *, needs_review: bool = False, **values: object) -> None:
+        self.notes.append(Note(kind, values, needs_review))

@@ -1,4 +1,4 @@
-"""Which text of a lesson a learner was given, so that their edits differ from later corrections.
+"""Records which text a learner was given, so that their edits can be told from corrections.
 
 A copy in a work folder records its edition in its metadata. Other copies have no record.
 """
@@ -7,7 +7,7 @@ import zlib
 from functools import lru_cache
 
 from evalcourse.notebook.cells import Cell, Notebook
-from evalcourse.notebook.regions import essence, released
+from evalcourse.notebook.regions import released, trimmed
 
 Edition = dict[str, str]
 """By cell id and in the lesson's order, a checksum of each line of the cell."""
@@ -17,11 +17,11 @@ _KEY = "evalcourse_edition"
 
 @lru_cache(maxsize=1024)
 def checksums(source: str) -> str:
-    return " ".join(map(_checksum, essence(source).splitlines()))
+    return " ".join(map(_checksum, trimmed(source).splitlines()))
 
 
 def lines_not_in(source: str, known: str) -> str:
-    """The lines of `source` whose checksums are not among the `known`."""
+    """Return the lines of `source` whose checksums are not among the `known`."""
     lines = (line for line in source.split("\n") if _checksum(line.rstrip()) not in known.split())
     return "\n".join(lines).strip("\n")
 
@@ -31,7 +31,7 @@ def edition_of(fresh: Notebook) -> Edition:
 
 
 def stamped(notebook: Notebook, fresh: Notebook) -> Notebook:
-    """`notebook`, with the record that it was made from `fresh`."""
+    """Return `notebook` with the record that it was made from `fresh`."""
     record = [f"{name} {lines}" for name, lines in edition_of(fresh).items()]
     return notebook | {"metadata": notebook["metadata"] | {_KEY: {"version": 1, "cells": record}}}
 
@@ -44,8 +44,9 @@ def edition_given(notebook: Notebook) -> Edition | None:
     return None
 
 
-def is_as_given(cell: Cell, edition: Edition | None) -> bool:
-    return (edition or {}).get(cell.get("id", "")) == checksums(cell["source"])
+def was_given(cell: Cell, edition: Edition | None) -> bool:
+    """Tell whether the learner got this cell of the lesson. Without a record, they got all."""
+    return not edition or cell.get("id") in edition
 
 
 def _checksum(line: str) -> str:

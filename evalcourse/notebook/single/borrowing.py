@@ -7,20 +7,21 @@ from collections.abc import Iterable
 from evalcourse.notebook.cells import Cell, Notebook, is_solution
 from evalcourse.notebook.code import names_in, statements_in
 from evalcourse.notebook.needed import is_run
-from evalcourse.notebook.repair.draft import Slot
+from evalcourse.notebook.repair.draft import lesson_cells
+from evalcourse.notes import Note
 
 Statements = dict[str, list[tuple[int, str]]]
 """By name, each statement that binds or changes it, with its position."""
 
 
 def answer_names(lesson: Notebook) -> set[str]:
-    return {name for cell in lesson["cells"] for name in Slot(0, cell).answer_names}
+    return {name for each in lesson_cells(lesson) for name in each.answer_names}
 
 
 def with_borrowed_code(
     lesson: str, sections: dict[str, list[Cell]], fresh: Notebook
-) -> tuple[list[Cell], list[str]]:
-    """The lesson's cells and notes. As in the kernel, the nearest lesson above is asked first."""
+) -> tuple[list[Cell], list[Note]]:
+    """Return the lesson's cells, and notes. As in the kernel, the nearest lesson above lends."""
     cells, order, answers = sections[lesson], list(sections), answer_names(fresh)
     at = order.index(lesson)
     own = _by_name(filter(is_run, cells))
@@ -34,13 +35,14 @@ def with_borrowed_code(
         lenders = [other for other in others if _defines(others[other], name, answers)]
         is_own = _defines(own, name, answers) or (name in own and name not in answers)
         found = own.get(name, [])
+        values = {"name": name, "lesson": lesson, "other": next(iter(lenders), None)}
         if is_own or hasattr(builtins, name):
             if lenders and name in answers:
-                notes.append(f"{lenders[0]} defines `{name}` too. The version in {lesson} counts.")
+                notes.append(Note("defined_in_two_lessons", values))
         elif lenders:
             found = others[lenders[0]][name]
             borrowed |= {(order.index(lenders[0]), *statement) for statement in found}
-            notes.append(f"`{name}` stood in {lenders[0]}, and was copied into {lesson}.")
+            notes.append(Note("copied_from_lesson", values))
         elif name not in answers:  # it may come from an `import *`
             borrowed |= {(order.index(o), *each) for o in others for each in others[o].get("*", [])}
         waiting += sorted({used for _, statement in found for used in names_in(statement).used})

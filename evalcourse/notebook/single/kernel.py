@@ -12,7 +12,7 @@ from typing import Any
 
 from evalcourse.notebook.cells import Notebook
 from evalcourse.notebook.code import names_in
-from evalcourse.notebook.regions import essence
+from evalcourse.notebook.regions import trimmed
 from evalcourse.notebook.running import Namespace
 from evalcourse.notebook.single.borrowing import answer_names
 from evalcourse.notebook.single.layout import lesson_of_id
@@ -27,7 +27,7 @@ class SharedKernel:
         self._current = next(iter(lessons))
         self._answers = {name: answer_names(lesson) for name, lesson in lessons.items()}
         texts = [
-            (essence(cell["source"]), name)
+            (trimmed(cell["source"]), name)
             for name, lesson in lessons.items()
             for cell in lesson["cells"]
             if cell["cell_type"] == "code"
@@ -109,12 +109,12 @@ class SharedKernel:
         if self._has_our_ids or cell_id in self._lesson_of_own_cell:
             return self._lesson_of_own_cell.get(cell_id)
         # This host does not say which cell runs, so its text has to.
-        if lesson := self._lesson_of_text.get(essence(source)):
+        if lesson := self._lesson_of_text.get(trimmed(source)):
             return lesson
         defined = names_in(source).attempted | names_in(source).functions
         if asking := [name for name, answers in self._answers.items() if answers & defined]:
             return self._current if self._current in asking else asking[-1]
-        lines = essence(source).split("\n")
+        lines = trimmed(source).split("\n")
         lesson, votes = Counter(map(self._lesson_of_line.get, lines)).most_common(1)[0]
         return lesson if votes > len(lines) / 2 else None
 

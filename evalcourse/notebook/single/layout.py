@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterable
 
 from evalcourse.notebook.cells import Cell, Notebook, is_solution
-from evalcourse.notebook.regions import essence, released
+from evalcourse.notebook.regions import released, trimmed
 
 # It stands in the text of the first two cells, since a host may drop all metadata.
 MARK = "evalcourse single file of"
@@ -63,7 +63,7 @@ def lesson_of_id(cell_id: str, lessons: Iterable[str]) -> str | None:
 
 def text_key(text: str) -> str:
     """The same whether a picture is named or carried in the text."""
-    return essence(PICTURE.sub(r"\1", text))
+    return trimmed(PICTURE.sub(r"\1", text))
 
 
 def fingerprint(cell: Cell) -> str:

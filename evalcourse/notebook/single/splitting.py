@@ -7,14 +7,15 @@ from evalcourse.notebook.cells import Cell, Notebook, grade_id, is_solution
 from evalcourse.notebook.repair import recognise
 from evalcourse.notebook.single import layout
 from evalcourse.notebook.single.borrowing import with_borrowed_code
+from evalcourse.notes import Note
 
 _END_OF_FIRST_CELL = "del _unpack_course"
 
 
 def split(
     notebook: Notebook, lessons: Mapping[str, Notebook]
-) -> dict[str, tuple[Notebook, list[str]]]:
-    """Each lesson that is in it, with notes. Empty unless it is a single file of these lessons."""
+) -> dict[str, tuple[Notebook, list[Note]]]:
+    """Return each lesson in it, with notes, or nothing unless it is a single file of these."""
     assignment = layout.assignment_of(notebook)
     if assignment is None or not lessons:
         return {}

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from nbformat import v3
 
 from evalcourse.notebook.cells import grade_id, is_locked, is_solution, is_test
-from evalcourse.notebook.files import SalvageNote, UnreadableNotebook, notebook_bytes, read_notebook
+from evalcourse.notebook.files import UnreadableNotebook, notebook_bytes, read_notebook
 from evalcourse.notebook.repair import restore
 from tests.evalcourse.notebook.helpers import RIGHT, cell, insert, master, solved
 
@@ -48,7 +48,7 @@ def test_a_file_cut_off_inside_a_character_is_still_utf8(encoding, kept):
     data = json.dumps({"cells": [cell("café"), cell("😀")]}, ensure_ascii=False).encode(encoding)
     read, notes = read_notebook(data[: data.index("😀".encode()) + kept])
     assert [each["source"] for each in read["cells"]] == ["café"]
-    assert isinstance(notes[-1], SalvageNote)
+    assert notes[-1].kind == "salvaged"
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_format_3_keeps_text_and_grading_marks():
         ("## Title", None),
         (RIGHT, "double"),
     ]
-    assert "older format 3.0" in notes[0]
+    assert "older format 3.0" in str(notes[0])
     nbformat.validate(read)
 
 
@@ -91,7 +91,7 @@ def test_a_file_cut_off_anywhere_after_the_answer_keeps_it(notebook):
     for end in range(start, start + 400):
         read, notes = read_notebook(data[:end])
         assert RIGHT in [each["source"] for each in read["cells"]]
-        assert "cut off" in notes[-1]
+        assert "cut off" in str(notes[-1])
 
 
 def test_cells_after_a_damaged_stretch_are_kept(notebook):

@@ -72,7 +72,7 @@ def test_an_answer_under_a_renewed_checksum_is_kept(handed_out, worked):
 def test_upside_down(handed_out, worked):
     result, notes = restore(worked | {"cells": worked["cells"][::-1]}, handed_out)
     assert result == worked
-    assert notes == ["The lesson's cells were out of order and were put back in order."]
+    assert [note.kind for note in notes] == ["out_of_order"]
 
 
 def test_a_master_corrected_after_the_hand_out_blames_nobody(name, handed_out):

@@ -49,7 +49,7 @@ def repaired(notebook, fresh=MASTER):
     for each in submitted["cells"]:
         for line in each["source"].splitlines():
             assert line.strip("#` python") in text + given
-    return result, notes
+    return result, list(map(str, notes))
 
 
 def assert_right(notebook, note):
@@ -232,6 +232,56 @@ def test_a_cell_that_the_set_up_overruled_stays_overruled(early):
     assert_right(notebook, "not run")
 
 
+@pytest.mark.parametrize("place", ["setup", None])
+def test_a_moved_helper_that_also_changes_something_asks_for_review(place):
+    notebook = answering(USES_HELPER)
+    insert(notebook, cell(f"{HELPER}\nTWO = 5"), above=place)
+    notes = restore(saved(notebook), MASTER)[1]
+    assert ["changes 'TWO'" in str(note) for note in notes if note.needs_review] == [True]
+
+
+def test_two_versions_of_a_written_answer_ask_for_review():
+    notebook = solved()
+    insert(notebook, pasted(notebook, "essay", "And one more thing."), above="grading")
+    result, notes = restore(saved(notebook), MASTER)
+    assert answers(result)["on_double"] == "And one more thing." and WORDS in str(result)
+    assert [note.kind for note in notes if note.needs_review] == ["several_written_answers"]
+
+
+def test_play_below_the_tests_does_not_change_what_only_a_test_uses():
+    fresh = master()
+    find(fresh, "test")["source"] = "assert double(TWO) == 4"
+    notebook = release(fresh)
+    find(notebook, "answer")["source"] = RIGHT
+    insert(notebook, cell("TWO = 5"))
+    assert run_all(repaired(notebook, fresh)[0])["TWO"] == 2
+
+
+def with_a_second_task(function):
+    """The master, with another task and its test below the first test."""
+    fresh = master()
+    solution = find(master(function), "answer")["source"]
+    insert(fresh, cell(solution, id="second", grade_id="second", solution=True))
+    insert(fresh, cell(f"{function}(1)", id="last", grade_id="last", grade=True, points=1))
+    return fresh
+
+
+def test_a_helper_below_its_own_test_is_moved_above_it():
+    fresh = with_a_second_task("twice")
+    notebook = release(fresh)
+    find(notebook, "answer")["source"] = USES_HELPER
+    insert(notebook, cell(HELPER), above="last")
+    result, notes = repaired(notebook, fresh)
+    assert run_all(result)["shown"] == 8 and "moved to run in time" in notes[0]
+
+
+def test_two_tasks_that_ask_for_one_name_keep_their_own_answers():
+    fresh = with_a_second_task("double")
+    notebook = release(fresh)
+    find(notebook, "answer")["source"], find(notebook, "second")["source"] = WRONG, RIGHT
+    assert restore(notebook, release(fresh)) == (notebook, [])
+
+
 def test_an_old_schema_and_another_kernel():
     notebook = solved()
     find(notebook, "answer")["metadata"]["nbgrader"]["schema_version"] = 1
@@ -251,7 +301,7 @@ def test_text_in_another_cell_is_no_answer_but_the_marker_sees_it(place, kind):
     assert WORDS in [each["source"] for each in result["cells"]]
     marked, [note] = restore(saved(notebook), MASTER, for_marker=True)
     assert answers(marked)["on_double"].startswith("This answer cell was left empty.")
-    assert answers(marked)["on_double"].endswith(WORDS) and "marker is shown" in note
+    assert answers(marked)["on_double"].endswith(WORDS) and "marker is shown" in str(note)
 
 
 def test_the_marker_sees_text_under_the_question_but_not_a_stray_word():

@@ -64,7 +64,7 @@ class Class:
         assert answers(notebook)["double"] == answers(self.theirs)["double"]
         assert WORDS in texts(notebook) and "mine = 1" in texts(notebook)
         assert updates.outdated_in(self.work, "own") == updates.damaged_in(self.work, "own") == []
-        return notebook, " ".join(renewed.notes)
+        return notebook, " ".join(map(str, renewed.notes))
 
 
 @pytest.fixture
@@ -191,7 +191,7 @@ def test_a_file_beside_the_lessons_is_updated_only_when_the_course_changes_it(co
     assert course.outdated() == ["table.csv"]
     renewed = updates.update(table, course.work, "own")
     assert (table.read_bytes(), renewed.backup.read_bytes()) == (b"new", b"mine")
-    assert "only in the backup" in renewed.notes[0] and course.outdated() == []
+    assert "only in the backup" in str(renewed.notes[0]) and course.outdated() == []
 
 
 def test_the_commands_name_the_changed_lesson_until_it_is_updated(course):
