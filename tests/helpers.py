@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from autograder.course import Course
 from evalcourse.notebook.cells import grade_id, is_solution
 from evalcourse.notebook.files import notebook_bytes, read_notebook
@@ -14,6 +16,18 @@ ROOT = Path(__file__).resolve().parents[1]
 ASSIGNMENTS = Course(ROOT).assignments
 LESSONS = [(a, name) for a in ASSIGNMENTS for name in Course(ROOT, a).masters]
 CORE = list(Course(ROOT).masters)
+
+
+def sampled(cases, quick):
+    """Make the parameters of a slow test. Those that are not in `quick` run only with --all."""
+    assert all(case in cases for case in quick)
+    return [
+        pytest.param(
+            *(case if isinstance(case, tuple) else [case]),
+            marks=() if case in quick else pytest.mark.exhaustive,
+        )
+        for case in cases
+    ]
 
 
 def untouched(name, assignment="harness"):

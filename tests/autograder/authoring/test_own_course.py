@@ -63,6 +63,7 @@ def test_the_example_has_no_holes(course):
 
 
 @pytest.mark.parametrize("command", ["autograder grade", "nbgrader autograde errors"])
+@pytest.mark.exhaustive
 def test_both_graders_use_the_courses_checks_and_not_a_submissions(course, command, tmp_path):
     root = shutil.copytree(course, tmp_path / "course")
     for student in ANSWERS:
@@ -77,10 +78,15 @@ def test_both_graders_use_the_courses_checks_and_not_a_submissions(course, comma
     assert scores == {"right": 10, "precision": 3, "memorised": 3, "blank": 0}
 
 
+@pytest.fixture(scope="module")
+def bundle_zip(course):
+    run("autograder", "bundle", "--out", course.parent / "errors.zip", cwd=course)
+    return course.parent / "errors.zip"
+
+
 @pytest.fixture
-def bundle(course, tmp_path):
-    run("autograder", "bundle", "--out", tmp_path / "errors.zip", cwd=course)
-    with zipfile.ZipFile(tmp_path / "errors.zip") as packed:
+def bundle(bundle_zip, tmp_path):
+    with zipfile.ZipFile(bundle_zip) as packed:
         packed.extractall(tmp_path)
     return tmp_path / "course"
 
@@ -98,6 +104,7 @@ def test_the_bundle_holds_the_settings_and_neither_tickets_nor_hidden_checks(bun
     assert files["README.md"].decode().startswith("# Één") and b"Mail it." in files["README.md"]
 
 
+@pytest.mark.exhaustive
 def test_a_student_works_in_the_bundle(bundle):
     run("evalcourse", "start", "--no-open", cwd=bundle)
     folder = bundle / "work" / "errors"
@@ -111,6 +118,7 @@ def test_a_student_works_in_the_bundle(bundle):
     assert "all 2 rules pass" in said and "Mail it." in said
 
 
+@pytest.mark.exhaustive
 def test_an_installed_bundle_serves_notebooks_in_any_folder(bundle, tmp_path):
     """As on a hub, where students fetch the notebooks alone."""
     scripts = install(tmp_path / "env", bundle)
@@ -138,6 +146,7 @@ def test_the_released_modules_follow_a_change_of_course(tmp_path):
     assert "ours" in [case["id"] for case in recorded.load_cases()]
 
 
+@pytest.mark.exhaustive
 def test_a_new_exercise_joins_the_shipped_checks_in_a_course_that_had_none(tmp_path):
     root = small_course(tmp_path)
     run("autograder", "new", "exercise", "flip_rate", cwd=root)
@@ -148,6 +157,7 @@ def test_a_new_exercise_joins_the_shipped_checks_in_a_course_that_had_none(tmp_p
     assert "score_response" in said and "flip_rate" in said
 
 
+@pytest.mark.exhaustive
 def test_the_demo_grades_an_own_course(tmp_path):
     root = own_course(tmp_path / "course")
     said = run("autograder", "demo", "--students=2", "--out", tmp_path / "demo", cwd=root)

@@ -76,6 +76,7 @@ def test_build_refuses_to_replace_answers(course):
     assert files_in(course.release) == before
 
 
+@pytest.mark.exhaustive
 def test_a_failed_build_leaves_the_release(course):
     master = course.source / "01_cases.ipynb"
     master.write_bytes(master.read_bytes().replace(b"### END SOLUTION", b""))
@@ -85,6 +86,7 @@ def test_a_failed_build_leaves_the_release(course):
     assert files_in(course.release) == before
 
 
+@pytest.mark.exhaustive
 def test_build_takes_an_edit_and_keeps_somebodys_notes(course):
     used = untouched("01_cases")
     used["cells"].append(code_cell("# my notes") | {"execution_count": 1})

@@ -136,6 +136,7 @@ def test_a_copied_lesson_does_not_replace_the_reference(root):
         refuse_slips(Course(root))
 
 
+@pytest.mark.exhaustive
 def test_a_cell_that_only_verifies_is_graded_by_both_graders_and_warned_of(root, tmp_path):
     with editing(root / MASTER) as master:
         test = cell_of(master, "test_result")
@@ -148,6 +149,7 @@ def test_a_cell_that_only_verifies_is_graded_by_both_graders_and_warned_of(root,
     assert scores(root) == scores(stock) == {"blank": 0, "right": 10}
 
 
+@pytest.mark.exhaustive
 def test_build_takes_a_new_test_cell_after_grading_and_tries_every_cell(root):
     assert "Warning" not in run("autograder", "build", cwd=root)
     hand_in(root, right=RIGHT)

@@ -125,6 +125,7 @@ def guessed(rng, file, flaws):
     return {flaw: [rng.choice(runs)] if flaw == "chosen_on_test" else ids for flaw in flaws}
 
 
+@pytest.mark.exhaustive
 def test_no_strategy_without_work_averages_more_than_a_fifth(reviews):
     rng, reference, scores = Random(1), Reference(ROOT), defaultdict(list)
     for name, right in reviews.items():

@@ -93,6 +93,7 @@ def scores(path):
     return {row["student_id"]: row for row in rows}
 
 
+@pytest.mark.exhaustive
 def test_as_a_single_file_it_runs_alone_and_is_graded(course, answers, tmp_path):
     made = tmp_path / "casework.ipynb"
     assert write_single_file(Course(course, "casework"), made) == []
@@ -109,6 +110,7 @@ def test_as_a_single_file_it_runs_alone_and_is_graded(course, answers, tmp_path)
     assert float(scores(ours / "results/casework/grades.csv")["ada"]["auto_score"]) == 40 + 36
 
 
+@pytest.mark.exhaustive
 def test_both_graders_agree_and_each_student_reads_about_their_own_file(course, answers, tmp_path):
     ours, stock = shutil.copytree(course, tmp_path / "ours"), tmp_path / "stock"
     work = {student: handing_in(answer) for student, answer in answers.items()}

@@ -1,5 +1,6 @@
 """The panel that browses a case file, in a real browser and a narrow window."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.checks.casework.reviews import LESSON
@@ -7,6 +8,7 @@ from tests.helpers import save, untouched
 from tests.lab import NotebookPage, picture, running_lab
 
 
+@pytest.mark.exhaustive
 def test_the_lessons_three_steps_at_800_pixels(page, tmp_path):
     save(tmp_path / "work" / "casework", {LESSON: untouched(LESSON, "casework")})
     page.set_viewport_size({"width": 800, "height": 1000})

@@ -78,6 +78,7 @@ def test_fail_take_a_hint_fix_and_pass(page, address):
     expect(checklist).to_contain_text("12 of 12 rules passed")
 
 
+@pytest.mark.exhaustive
 def test_the_panel_redraws_its_one_chart(page, address):
     lesson = NotebookPage(page, address, "harness/05_final_test.ipynb")
     lesson.command("notebook:run-all-cells")
@@ -122,6 +123,7 @@ def test_the_panel_redraws_its_one_chart(page, address):
     assert [table.evaluate(UNREADABLE) for table in tables] == [[], []]
 
 
+@pytest.mark.exhaustive
 def test_the_last_panel_warns_of_unsaved_work_and_downloads_the_zip(page, address):
     lesson = NotebookPage(page, address, "harness/02_scoring.ipynb")
     lesson.command("docmanager:toggle-autosave")  # or the edit below would be saved by itself

@@ -3,7 +3,17 @@
 import pytest
 
 from evalcourse.notebook.cells import is_test
-from tests.helpers import CORE, LESSONS, output_of, run_all, save, solved, text_of, untouched
+from tests.helpers import (
+    CORE,
+    LESSONS,
+    output_of,
+    run_all,
+    sampled,
+    save,
+    solved,
+    text_of,
+    untouched,
+)
 
 # What the prose beside each cell says that the learner will see.
 FIGURES = {
@@ -41,7 +51,7 @@ FIGURES = {
 }
 
 
-@pytest.mark.parametrize(("assignment", "name"), LESSONS)
+@pytest.mark.parametrize(("assignment", "name"), sampled(LESSONS, [LESSONS[0], LESSONS[-1]]))
 def test_an_untouched_lesson_runs_and_says_not_written_yet(assignment, name, tmp_path):
     ran = run_all(untouched(name, assignment), tmp_path)
     outputs = [output for cell in ran.cells for output in cell.get("outputs", [])]

@@ -4,6 +4,8 @@ import csv
 import shutil
 import zipfile
 
+import pytest
+
 from autograder.authoring.new_course import create
 from evalcourse.notebook.cells import is_test
 from tests.checks.regression.helpers import (
@@ -41,6 +43,7 @@ def test_there_are_100_points_and_none_is_manual():
     assert {cell["cell_type"] for cell in tests} == {"code"}
 
 
+@pytest.mark.exhaustive
 def test_both_graders_give_the_same_scores_and_call_no_model(tmp_path, server):
     ours, stock = tmp_path / "ours", tmp_path / "stock"
     create(ours)
@@ -77,6 +80,7 @@ def test_status_and_pack_neither_call_a_model_nor_freeze(tmp_path, server):
     assert not server.requests
 
 
+@pytest.mark.exhaustive
 def test_the_bundle_holds_both_assignments_and_what_the_notebooks_read(tmp_path):
     run("autograder", "bundle", FLAG, "--out", tmp_path / "course.zip", cwd=ROOT)
     with zipfile.ZipFile(tmp_path / "course.zip") as bundle:

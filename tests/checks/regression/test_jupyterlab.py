@@ -1,5 +1,6 @@
 """The last notebook in a real browser: two sets of buttons, and the interval panel."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.checks.regression.helpers import ASSIGNMENT, MODEL, all_untouched
@@ -7,6 +8,7 @@ from tests.helpers import save
 from tests.lab import NotebookPage, running_lab
 
 
+@pytest.mark.exhaustive
 def test_the_buttons_and_the_slider_work_in_an_untouched_notebook(page, tmp_path):
     folder = save(tmp_path / "work" / ASSIGNMENT, all_untouched())
     with running_lab(tmp_path) as address:

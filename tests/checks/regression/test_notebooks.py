@@ -122,6 +122,7 @@ def test_the_last_notebook_with_the_learners_own_five_functions(tmp_path):
     assert sum("image/png" in o.get("data", {}) for o in cell_with_id(ran, "freeze").outputs) == 1
 
 
+@pytest.mark.exhaustive
 def test_a_frozen_result_outlasts_the_switch_and_a_broken_rule(tmp_path, monkeypatch):
     folder = after_the_core(tmp_path, {})
     monkeypatch.chdir(folder)
@@ -143,6 +144,7 @@ def test_a_rule_that_fails_a_check_does_not_spend_the_test(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.exhaustive
 def test_a_gate_that_fails_a_check_does_not_open_the_holdout(tmp_path):
     notebook = edit(solved(GATE, ASSIGNMENT), "release_gate", "after[name] < 1", "after[name] < 0")
     wanted = ("setup", "trials", "release-gate", "use-gate")
@@ -152,6 +154,7 @@ def test_a_gate_that_fails_a_check_does_not_open_the_holdout(tmp_path):
     assert "holdout cases stay closed" in said and "attempts on holdout" not in said
 
 
+@pytest.mark.exhaustive
 def test_stand_ins_replay_the_shipped_runs_and_say_where_they_cannot_help(tmp_path):
     ran = run_all(with_settings(solved(MODEL, ASSIGNMENT), freeze=True), tmp_path)
     assert output_of(ran, "setup").count("A stand-in") == 5
@@ -162,6 +165,7 @@ def test_stand_ins_replay_the_shipped_runs_and_say_where_they_cannot_help(tmp_pa
     assert "no test result yet" in output_of(ran, "decision")
 
 
+@pytest.mark.exhaustive
 def test_a_live_model_is_asked_each_dev_ticket_once_and_nothing_is_frozen(tmp_path, server):
     notebook = with_settings(solved(MODEL, ASSIGNMENT), model="ollama:tiny:1b")
     folder = after_the_core(tmp_path, {})

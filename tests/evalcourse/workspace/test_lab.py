@@ -15,6 +15,7 @@ pytestmark = pytest.mark.xdist_group("jupyterlab")
 DIRTY = ".lm-TabBar-tab.jp-mod-dirty"
 
 
+@pytest.mark.exhaustive
 def test_autosave_the_terminal_and_an_update_under_unsaved_work(page, tmp_path):
     lesson = release(MASTERS["01_double"])
     save(tmp_path / "notebooks" / "own", {"01_double": lesson})
