@@ -12,10 +12,11 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from autograder.audit.bench import Bench, broken_rules
+from autograder.audit.notebook import AuditedNotebook, broken_rules
+from autograder.course import Course
 from autograder.masters.reference import Reference
+from autograder.sandbox.grader.sandbox import Sandbox
 from evalcourse.checks.discovery import find_exercise
-from evalcourse.checks.observe import LocalLearner
 from evalcourse.checks.runner import all_passed, run_visible
 from evalcourse.settings import read_toml
 
@@ -23,18 +24,27 @@ ROOT = Path(__file__).resolve().parents[1]
 
 
 def tally(reference: Reference, path: Path) -> Counter[str]:
+    master = reference.solutions[path.stem].notebook
+    with Sandbox(Course(ROOT, master.parent.name)) as sandbox:
+        return tally_in(AuditedNotebook(sandbox, reference, master), path)
+
+
+def tally_in(notebook: AuditedNotebook, path: Path) -> Counter[str]:
     function, counts = path.stem, Counter[str]()
-    bench = Bench(reference, reference.solutions[function].notebook)
     answers: Any = read_toml(path)["answer"]
     for answer in answers:
-        cells = bench.try_answer(function, answer["code"])
-        learner = LocalLearner(bench.load(function, answer["code"]))
+        cells = dict(notebook.grade(function, answer["code"]))
+        learner = notebook.in_a_kernel(function, answer["code"])
         is_green = all_passed(run_visible(find_exercise(function), learner))
         broken = broken_rules(cells)
         if answer["right"]:
             outcomes = {"right": True, "full marks": not broken, "green": is_green}
         else:
-            outcomes = {"wrong": True, "caught": bool(bench.losses(cells)), "shown": not is_green}
+            outcomes = {
+                "wrong": True,
+                "caught": bool(notebook.losses(cells)),
+                "shown": not is_green,
+            }
         counts.update(name for name, holds in outcomes.items() if holds)
         if missed := [name for name, holds in outcomes.items() if not holds]:
             told = f" Told: {broken[0].message}" if broken else ""

@@ -3,7 +3,7 @@
 import ast
 from dataclasses import dataclass
 
-from autograder.audit.data import Kind, MistakeEntry, audit_data, own_file
+from autograder.audit.data import Kind, MistakeEntry, audit_data, data_file
 from autograder.masters.reference import Reference
 from evalcourse.errors import CourseError
 from evalcourse.notebook.regions import without_markers
@@ -46,8 +46,8 @@ def named_mistakes(reference: Reference, function: str) -> list[Mistake]:
     if stale:
         raise CourseError(
             f"These mistakes do not fit the reference of {function}:\n" + "\n".join(stale) + "\n"
-            f"Write each anew under its name in {own_file(reference, function)}. To drop one, "
-            "delete it there; if it comes from the installed package, list it under `omit`."
+            f"Write each anew under its name in {data_file(reference, function)}. To drop one, "
+            "delete it there."
         )
     return mistakes
 

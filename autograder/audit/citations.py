@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.audit.bench import Bench, exercise_of
+from autograder.audit.notebook import AuditedNotebook, exercise_of
 from autograder.course import read_master
 from autograder.hidden import hidden_checks
 from evalcourse.notebook.cells import Cell, grade_id, is_solution
@@ -13,17 +13,19 @@ from evalcourse.notebook.cells import Cell, grade_id, is_solution
 _COMMENT = re.compile(r"#\s*cites:(.*\S)")
 
 
-def count_hidden_checks(bench: Bench) -> int:
-    exercises = filter(None, map(exercise_of, bench.functions))
+def count_hidden_checks(notebook: AuditedNotebook) -> int:
+    exercises = filter(None, map(exercise_of, notebook.functions))
     in_package = sum(len(hidden_checks(rule)) for each in exercises for rule in each.rules)
-    return in_package + sum(len(_cited(cell)) + len(_plain(cell)) for cell in bench.tests.values())
+    return in_package + sum(
+        len(_cited(cell)) + len(_plain(cell)) for cell in notebook.tests.values()
+    )
 
 
-def citation_holes(bench: Bench, released: Path) -> Iterator[str]:
+def citation_holes(notebook: AuditedNotebook, released: Path) -> Iterator[str]:
     if not released.is_file():
         yield f"is not released as {released}: run `autograder build`"
         return
-    stated, in_master = _prose(released), _prose(bench.path)
+    stated, in_master = _prose(released), _prose(notebook.path)
 
     def unstated(words: str) -> str:
         if _spaced(words) not in in_master:
@@ -34,16 +36,16 @@ def citation_holes(bench: Bench, released: Path) -> Iterator[str]:
 
     graded = {
         (result.exercise, result.rule)
-        for cell in bench.baseline.values()
+        for cell in notebook.baseline.values()
         for result in cell.results
     }
-    for exercise in filter(None, map(exercise_of, bench.functions)):
+    for exercise in filter(None, map(exercise_of, notebook.functions)):
         for rule in exercise.rules:
             if problem := unstated(f"{rule.number}. {rule.statement}"):
                 yield f"rule {rule.number} of {exercise.name} ({rule.name}) {problem}"
             if (exercise.name, rule.name) not in graded:
                 yield f"no test cell examines the group {rule.group!r}, which holds {rule.name}"
-    for cell in bench.tests.values():
+    for cell in notebook.tests.values():
         used = {node.id for node in ast.walk(_tree(cell)) if isinstance(node, ast.Name)}
         for name in _cited(cell):
             if name not in used:

@@ -1,16 +1,13 @@
-"""An exercise's audit data: its file in `hidden/`, overlaid with the one in `audit/`, if any."""
+"""Reads an exercise's audit data from its file in `hidden/`."""
 
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
-from autograder.hidden import hidden_folder
 from autograder.masters.reference import Reference
 from evalcourse.errors import CourseError
 from evalcourse.settings import read_toml
-
-OVERLAY = "audit"  # where a course adds to the data of hidden checks that it does not own
 
 Text = Annotated[str, StringConstraints(pattern=r"\S")]
 Kind = Literal["too lax", "too strict", "wrong result", "hard-coded"]
@@ -47,7 +44,6 @@ class HarmlessEntry(_Named):
 
 class AuditData(_Table):
     format: Literal[1]
-    omit: tuple[Text, ...] = ()  # names of shipped entries that no longer fit this course
     mistake: tuple[MistakeEntry, ...] = ()
     right: tuple[RightEntry, ...] = ()
     harmless: tuple[HarmlessEntry, ...] = ()
@@ -57,40 +53,13 @@ class AuditData(_Table):
         return [entry.name for entry in (*self.mistake, *self.right, *self.harmless)]
 
 
-Entry = TypeVar("Entry", bound=_Named)
-
-
-def _base_file(reference: Reference, function: str) -> Path:
-    return hidden_folder(reference.solutions[function].notebook.parent.name) / f"{function}.toml"
-
-
-def own_file(reference: Reference, function: str) -> Path:
-    """Where the instructor writes this function's audit data."""
-    base, overlay = _base_file(reference, function), reference.root / OVERLAY / f"{function}.toml"
-    is_own = base.is_relative_to(reference.root.resolve())
-    return base if is_own and not overlay.exists() else overlay
+def data_file(reference: Reference, function: str) -> Path:
+    assignment = reference.solutions[function].notebook.parent.name
+    return reference.root / "hidden" / assignment / f"{function}.toml"
 
 
 def audit_data(reference: Reference, function: str) -> AuditData:
-    """An entry in `audit/` replaces the one of the same name in `hidden/`."""
-    overlay = reference.root / OVERLAY / f"{function}.toml"
-    shipped, own = _read(_base_file(reference, function)), _read(overlay)
-    if unknown := set(own.omit) - set(shipped.names):
-        raise CourseError(f"{overlay}: `omit` names {min(unknown)!r}, which is not shipped.")
-    hidden = {*own.omit, *own.names}
-
-    def overlaid(below: tuple[Entry, ...], above: tuple[Entry, ...]) -> tuple[Entry, ...]:
-        return (*(entry for entry in below if entry.name not in hidden), *above)
-
-    return AuditData(
-        format=1,
-        mistake=overlaid(shipped.mistake, own.mistake),
-        right=overlaid(shipped.right, own.right),
-        harmless=overlaid(shipped.harmless, own.harmless),
-    )
-
-
-def _read(path: Path) -> AuditData:
+    path = data_file(reference, function)
     if not path.is_file():
         return AuditData(format=1)
     try:

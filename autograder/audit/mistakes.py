@@ -4,10 +4,9 @@ import ast
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
-from autograder.audit.bench import Bench, Cells, broken_rules, exercise_of
 from autograder.audit.candidates import Mistake, reference_code
+from autograder.audit.notebook import AuditedNotebook, Cells, broken_rules, exercise_of
 from evalcourse.checks.model import RuleResult, Status
 from evalcourse.checks.observe import Call, LocalLearner, Observation
 from evalcourse.checks.runner import run_visible
@@ -26,22 +25,23 @@ class TriedMistake:
     holes: list[str]
 
 
-def try_mistake(bench: Bench, function: str, mistake: Mistake) -> TriedMistake:
-    namespace = bench.load(function, mistake.code)
-    cells = dict(bench.grade(namespace))
+def try_mistake(notebook: AuditedNotebook, function: str, mistake: Mistake) -> TriedMistake:
+    cells = dict(notebook.grade(function, mistake.code))
     broken = broken_rules(cells)
-    caught = bench.self_check_catches(function, namespace, cells)
-    holes = list(_holes(bench, function, mistake, cells))
+    caught = notebook.self_check_catches(function, mistake.code, cells)
+    holes = list(_holes(notebook, function, mistake, cells))
     if (exercise := exercise_of(function)) and mistake.rule in exercise.sealed_rules:
         holes += ["is given away by the self-check, though its rule is sealed"] * bool(caught)
         caught = None
-    return TriedMistake(mistake, bench.points_lost(cells), broken, caught, holes)
+    return TriedMistake(mistake, notebook.points_lost(cells), broken, caught, holes)
 
 
-def _holes(bench: Bench, function: str, mistake: Mistake, cells: Cells) -> Iterator[str]:
-    lost, points = bench.losses(cells), bench.points(bench.cells_of(function))
+def _holes(
+    notebook: AuditedNotebook, function: str, mistake: Mistake, cells: Cells
+) -> Iterator[str]:
+    lost, points = notebook.losses(cells), notebook.points(notebook.cells_of(function))
     broken = {result.rule: result for result in broken_rules(cells)}
-    known = rule_names(bench, function)
+    known = rule_names(notebook, function)
     if unknown := {mistake.rule, *mistake.also} - set(known):
         yield f"names the rule {min(unknown)!r}; the rules are {', '.join(known)}"
         return
@@ -50,7 +50,7 @@ def _holes(bench: Bench, function: str, mistake: Mistake, cells: Cells) -> Itera
     if not lost:
         yield "loses no points"
         return
-    own = bench.cells_of(function)
+    own = notebook.cells_of(function)
     if foreign := [cell for cell in lost if cell not in own]:
         yield f"also loses {foreign[0]}, which tests another function"
     pointed = broken.get(mistake.rule)
@@ -69,47 +69,28 @@ def _holes(bench: Bench, function: str, mistake: Mistake, cells: Cells) -> Itera
         yield f"costs {sum(losses):g} of {points:g} points, too much for one slip"
 
 
-def rule_names(bench: Bench, function: str) -> list[str]:
+def rule_names(notebook: AuditedNotebook, function: str) -> list[str]:
     """The function's rules in order, then the test cells that hold nothing but plain asserts."""
-    exercise, own = exercise_of(function), bench.cells_of(function)
+    exercise, own = exercise_of(function), notebook.cells_of(function)
     plain = [
         name
-        for name, cell in bench.baseline.items()
+        for name, cell in notebook.baseline.items()
         if name in own and not any(result.exercise for result in cell.results)
     ]
     return [*(rule.name for rule in (exercise.rules if exercise else ())), *plain]
 
 
-def losses_elsewhere(
-    bench: Bench, function: str, mistakes: list[Mistake], later: Bench
-) -> Iterator[str]:
-    """Grades a later notebook, itself right, with each mistake as the student's earlier step."""
-    calls = 0
-    for mistake in mistakes:
-        mistaken = bench.load(function, mistake.code).get(function)
-
-        def step(*args: Any, _mistaken: Any = mistaken, **kwargs: Any) -> Any:
-            nonlocal calls
-            calls += 1
-            return _mistaken(*args, **kwargs)
-
-        graded = dict(later.grade(later.load(earlier={function: step})))
-        lost = later.points_lost(graded) - later.points_lost(later.baseline)
-        if lost > 0:
-            yield f"{mistake.name} also costs {lost:g} points in {later.path.stem}"
-        if not calls:  # grading never reaches the student's step, whatever is wrong with it
-            return
-
-
-def earned_without_work(bench: Bench, function: str) -> dict[str, float]:
+def earned_without_work(notebook: AuditedNotebook, function: str) -> dict[str, float]:
     """What a function earns that always raises or always returns the same, by its body."""
     bodies = ["raise ValueError", "raise RuntimeError", "return None", "return args[0]"]
-    bodies += [f"return {constant}" for constant in _results_of_reference(bench, function)]
-    code, own = reference_code(bench.reference, function), bench.cells_of(function)
+    bodies += [f"return {constant}" for constant in _results_of_reference(notebook, function)]
+    code, own = reference_code(notebook.reference, function), notebook.cells_of(function)
     earned = {}
     for body in dict.fromkeys(bodies):
-        cells = bench.try_answer(function, f"{code}\ndef {function}(*args, **kwargs): {body}")
-        earned[body] = bench.points(own) - bench.points_lost({name: cells[name] for name in own})
+        cells = dict(notebook.grade(function, f"{code}\ndef {function}(*args, **kwargs): {body}"))
+        earned[body] = notebook.points(own) - notebook.points_lost(
+            {name: cells[name] for name in own}
+        )
     return earned
 
 
@@ -122,12 +103,12 @@ class _Listener(LocalLearner):
         return seen
 
 
-def _results_of_reference(bench: Bench, function: str) -> list[str]:
+def _results_of_reference(notebook: AuditedNotebook, function: str) -> list[str]:
     """The best constants to return are those that the visible checks expect."""
     exercise = exercise_of(function)
     if exercise is None or exercise.sealed_rules:  # there a constant is the answer
         return []
-    listener = _Listener(bench.load())
+    listener = _Listener(notebook.in_a_kernel("", "").namespace)
     listener.results = []
     run_visible(exercise, listener)
     constants = []

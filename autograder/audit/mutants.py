@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from autograder.audit.bench import Bench, Cells
 from autograder.audit.candidates import reference_code
 from autograder.audit.data import audit_data
 from autograder.audit.mutation import Mutant, mutants_of
-from evalcourse.notebook.running import Namespace
+from autograder.audit.notebook import AuditedNotebook, Cells
 
 
 @dataclass
@@ -18,21 +17,22 @@ class TriedMutants:
     holes: list[str] = field(default_factory=list)
 
 
-def try_mutants(bench: Bench, function: str) -> TriedMutants:
+def try_mutants(notebook: AuditedNotebook, function: str) -> TriedMutants:
     listed = {
         (entry.line.strip(), change): entry
-        for entry in audit_data(bench.reference, function).harmless
+        for entry in audit_data(notebook.reference, function).harmless
         for change in entry.changes
     }
     tried = TriedMutants()
-    for mutant in mutants_of(reference_code(bench.reference, function)):
+    for mutant in mutants_of(reference_code(notebook.reference, function)):
         entry = listed.pop((mutant.line, mutant.change), None)
         label = f"the mutant [{mutant.change}] of the line [{mutant.line}]"
-        namespace = bench.load(function, mutant.code)
-        cells = _until_first_loss(bench, namespace)
-        if bench.losses(cells):
+        cells = _until_first_loss(notebook, function, mutant.code)
+        if notebook.losses(cells):
             tried.caught += 1
-            tried.self_check_catches += bool(bench.self_check_catches(function, namespace, cells))
+            tried.self_check_catches += bool(
+                notebook.self_check_catches(function, mutant.code, cells)
+            )
             if entry:
                 tried.holes.append(f"{label} loses points, but {entry.name} calls it harmless")
         elif entry:
@@ -45,10 +45,10 @@ def try_mutants(bench: Bench, function: str) -> TriedMutants:
     return tried
 
 
-def _until_first_loss(bench: Bench, namespace: Namespace) -> Cells:
+def _until_first_loss(notebook: AuditedNotebook, function: str, code: str) -> Cells:
     cells = {}
-    for name, cell in bench.grade(namespace):
+    for name, cell in notebook.grade(function, code):
         cells[name] = cell
-        if bench.losses({name: cell}):
+        if notebook.losses({name: cell}):
             break
     return cells

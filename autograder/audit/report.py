@@ -3,8 +3,8 @@
 import textwrap
 from collections.abc import Iterator
 
-from autograder.audit.bench import exercise_of
 from autograder.audit.mistakes import TriedMistake
+from autograder.audit.notebook import exercise_of
 from autograder.audit.run import Audit, FunctionAudit
 
 LEGEND = (
@@ -31,8 +31,6 @@ def function_lines(done: FunctionAudit, *, verbose: bool) -> Iterator[str]:
         if verbose:
             yield f"      {tried.mistake.explanation}"
             yield from (f"      > {result.rule}: {result.message}" for result in tried.broken)
-    if done.later_notebooks and done.mistakes:
-        yield f"  Also graded with a mistaken {done.function}: {', '.join(done.later_notebooks)}."
     if done.without_work:
         most = max(done.without_work.values())
         count = len(done.without_work)

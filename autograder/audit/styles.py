@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from autograder.audit.bench import Bench, broken_rules, exercise_of
 from autograder.audit.candidates import RightAnswer
+from autograder.audit.notebook import AuditedNotebook, broken_rules, exercise_of
 from evalcourse.checks.model import RuleResult, Status
-from evalcourse.checks.observe import LocalLearner
 from evalcourse.checks.overrides import swapped
 from evalcourse.checks.runner import run_visible
 from evalcourse.steps.stand_ins import stand_in
@@ -19,21 +18,21 @@ class TriedAnswer:
     holes: list[str]
 
 
-def try_right_answer(bench: Bench, function: str, answer: RightAnswer) -> TriedAnswer:
-    cells = bench.try_answer(function, answer.code)
-    lost = bench.points_lost(cells)
+def try_right_answer(notebook: AuditedNotebook, function: str, answer: RightAnswer) -> TriedAnswer:
+    cells = dict(notebook.grade(function, answer.code))
+    lost = notebook.points_lost(cells)
     holes = [f"fails {describe(result)}" for result in broken_rules(cells)]
     if lost and not holes:
         holes.append(f"loses {lost:g} points")
     exercise = exercise_of(function)
     if exercise is None:
         return TriedAnswer(answer, lost, None, holes)
-    stand_ins = {need: stand_in(need) for need in exercise.needs if need not in bench.functions}
+    stand_ins = {need: stand_in(need) for need in exercise.needs if need not in notebook.functions}
     passes = True
     for steps in [{}, stand_ins] if stand_ins else [{}]:
-        namespace = bench.load(function, answer.code, steps)
+        learner = notebook.in_a_kernel(function, answer.code, steps)
         with swapped(steps, {}):
-            results = run_visible(exercise, LocalLearner(namespace))
+            results = run_visible(exercise, learner)
         if failed := [result for result in results if result.status is not Status.PASSED]:
             passes = False
             where = "the self-check with stand-ins" if steps else "the self-check"
@@ -44,5 +43,4 @@ def try_right_answer(bench: Bench, function: str, answer: RightAnswer) -> TriedA
 def describe(result: RuleResult) -> str:
     """For the instructor, so with what was raised."""
     error = (result.details.get("Raised") or result.details.get("Error") or "").strip()
-    cause = result.details.get("On the reference") or result.message
-    return f"{result.rule}: {cause}" + (f" ({error.splitlines()[-1]})" if error else "")
+    return f"{result.rule}: {result.message}" + (f" ({error.splitlines()[-1]})" if error else "")

@@ -6,23 +6,28 @@ import signal
 import time
 import traceback
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from types import FrameType
-from typing import Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from autograder.course import Course
 from autograder.grading.arrivals import Task
 from autograder.grading.student import grade_student
 from autograder.masters.lessons import Lesson
 from autograder.results import StudentResult
+from autograder.results.trial import Trial
+from autograder.sandbox.protocol.limits import notebook_seconds
 from evalcourse.errors import CourseError
 
-# Students' code has limits of its own. This one is for a check of ours that never ends.
-STUCK_SECONDS = 900.0
+if TYPE_CHECKING:
+    from autograder.sandbox.grader.sandbox import Sandbox
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
 
 
 @dataclass(frozen=True)
@@ -32,37 +37,45 @@ class Setting:
     private: list[Path]
 
 
+@dataclass(frozen=True)
+class Failure:
+    reason: str
+
+
+def stuck_seconds(course: Course) -> float:
+    """Students' code has limits of its own. This one is for a check of ours that never ends."""
+    return 900 + sum(
+        2 * notebook_seconds(course.limits(f"{course.assignment}/{name}"), len(master["cells"]))
+        for name, master in course.masters.items()
+    )
+
+
 class _Worker:
     def __init__(self, setting: Setting) -> None:
         # "spawn" on every system: it is all that Windows has, and it inherits no open gradebook.
         context = multiprocessing.get_context("spawn")
         self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_serve, args=(theirs,))
+        self.process = context.Process(target=_serve, args=(theirs,), daemon=True)
         self.process.start()
         theirs.close()
         self._unsent = [setting]
         self.is_ready = False
-        self.task: Task | None = None
-        self.since = 0.0
+        self.job: int | None = None  # the position of the item that it works on
+        self.deadline = 0.0
 
-    def send(self, *tasks: Task) -> None:
+    def send(self, *messages: object) -> None:
         """The setting goes first, and not on starting: a pipe takes it only once it is read."""
         with suppress(OSError):  # `outcome` reports its death
-            for message in (*self._unsent, *tasks):
+            for message in (*self._unsent, *messages):
                 self.pipe.send(message)
         self._unsent = []
 
-    def give(self, task: Task) -> None:
-        self.send(task)
-        self.task, self.since = task, time.monotonic()
-
-    def outcome(self, task: Task) -> StudentResult | None:
+    def outcome(self) -> Any:
         """None while it is still at work."""
         try:
             while self.pipe.poll():
                 if self.is_ready:
-                    result: StudentResult = self.pipe.recv()
-                    return result
+                    return self.pipe.recv()
                 if obstacle := self.pipe.recv():
                     raise CourseError(f"Grading could not start. {obstacle}")
                 self.is_ready = True
@@ -71,15 +84,15 @@ class _Worker:
             reason = f"The grading process ended with code {self.process.exitcode}."
             if not self.is_ready:
                 raise CourseError(f"Grading could not start. {reason}") from None
-            return task.failed(reason)
-        if time.monotonic() - self.since > STUCK_SECONDS:
+            return Failure(reason)
+        if time.monotonic() > self.deadline:
             self.stop()
-            return task.failed("The grading process was stuck, and was stopped.")
+            return Failure("The grading process was stuck, and was stopped.")
         return None
 
     def dismiss(self) -> None:
         self.pipe.close()
-        if self.task or not self.is_ready:
+        if self.job is not None or not self.is_ready:
             self.process.terminate()
 
     def stop(self) -> None:
@@ -91,6 +104,7 @@ class _Worker:
 
 class Pool:
     def __init__(self, setting: Setting) -> None:
+        self.trials: dict[str, Trial] = {}  # by notebook, so that every worker goes by the same
         self._setting = setting
         self._workers: list[_Worker] = []
 
@@ -111,31 +125,54 @@ class Pool:
         for worker in self._workers:
             worker.send()
 
+    def try_masters(self, names: Iterable[str]) -> None:
+        """Adds to `trials`. Where that fails, the grading of each student says why."""
+        for name, trial in self.map(_try_master, names):
+            if isinstance(trial, Trial):
+                self.trials[name] = trial
+
     def results(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, StudentResult]]:
-        """In the order of finishing. A task whose worker died gets one more try."""
-        queue, retried = deque(tasks), set()
-        finished: list[tuple[Task, StudentResult]] = []
+        for task, result in self.map(_grade, tasks):
+            yield task, task.failed(result.reason) if isinstance(result, Failure) else result
+
+    def map(
+        self, work: Callable[["Sandbox", Setting, Item], Outcome], items: Iterable[Item]
+    ) -> Iterator[tuple[Item, Outcome | Failure]]:
+        """Yields in the order of finishing. An item whose worker died gets one more try."""
+        jobs, seconds = list(items), stuck_seconds(self._setting.course)
+        queue, retried = deque(range(len(jobs))), set()
+        finished: list[tuple[Item, Outcome | Failure]] = []
         while True:
             for at, worker in enumerate(self._workers):
-                if queue and worker.task is None:
+                if queue and worker.job is None:
                     if worker.pipe.closed:
                         worker = self._workers[at] = _Worker(self._setting)
-                    worker.give(queue.popleft())
+                    worker.job = queue.popleft()
+                    worker.send((work, jobs[worker.job], self.trials))
+                    worker.deadline = time.monotonic() + seconds
             yield from finished  # only now, so that no worker waits for the writer
             finished = []
-            busy = [(worker, worker.task) for worker in self._workers if worker.task]
+            busy = [(worker, worker.job) for worker in self._workers if worker.job is not None]
             if not busy:
                 return
             wait([worker.pipe for worker, _ in busy], timeout=5)
-            for worker, task in busy:
-                if (outcome := worker.outcome(task)) is None:
+            for worker, job in busy:
+                if (outcome := worker.outcome()) is None:
                     continue
-                worker.task = None
-                if worker.pipe.closed and task.submission.student.id not in retried:
-                    retried.add(task.submission.student.id)
-                    queue.append(task)
+                worker.job = None
+                if worker.pipe.closed and job not in retried:
+                    retried.add(job)
+                    queue.append(job)
                 else:
-                    finished.append((task, outcome))
+                    finished.append((jobs[job], outcome))
+
+
+def _try_master(sandbox: "Sandbox", _: Setting, name: str) -> Trial:
+    return sandbox.trial(name)
+
+
+def _grade(sandbox: "Sandbox", setting: Setting, task: Task) -> StudentResult:
+    return grade_student(task, setting.lessons, sandbox)
 
 
 def usable_cores() -> list[int]:
@@ -158,12 +195,13 @@ def _serve(pipe: Connection) -> None:
                 return pipe.send(_reason(error))
             pipe.send("")  # the first message says what keeps it from starting
             while True:
-                task: Task = pipe.recv()
+                work, item, trials = pipe.recv()
+                sandbox.trials.update(trials)
                 try:
-                    result = grade_student(task, setting.lessons, sandbox)
+                    outcome = work(sandbox, setting, item)
                 except Exception as error:
-                    result = task.failed(_reason(error))
-                pipe.send(result)
+                    outcome = Failure(_reason(error))
+                pipe.send(outcome)
 
 
 def _reason(error: Exception) -> str:

@@ -10,6 +10,7 @@ from autograder.gradebook.scores import apply_late_penalty, log_changes, read_re
 from autograder.gradebook.settings import Say, course_lock, load_config
 from autograder.gradebook.storage import Book
 from autograder.grading.moves import describe_move, move_between
+from autograder.grading.trials import trial_warnings
 from autograder.masters.lessons import read_lessons
 from autograder.reports.folder import ResultsFolder
 from autograder.reports.report import Report
@@ -59,6 +60,7 @@ def publish(book: Book, folder: ResultsFolder) -> tuple[list[StudentResult], lis
     run, due = book.transact(lambda: (book.load(), book.assignment().duedate))
     page = report.page(
         unassigned=[item for items in run.get("unassigned", {}).values() for item in items],
+        warnings=trial_warnings(book),
         confinement=run.get("confinement", ""),
         due=book.deadlines.shown(due),
         made=book.deadlines.now(),

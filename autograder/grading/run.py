@@ -69,6 +69,7 @@ def grade_class(course: Course, request: Request, console: Console) -> None:
             from autograder.gradebook.deadlines import read_extension
             from autograder.gradebook.registration import open_book
             from autograder.grading.publishing import publish
+            from autograder.grading.trials import trial_warnings, try_masters
             from autograder.grading.writer import Writer
 
             with open_book(course, config, lessons) as book:
@@ -95,6 +96,9 @@ def grade_class(course: Course, request: Request, console: Console) -> None:
                 )
                 tasks = [task for task in plans if task]
                 pool.start(min(jobs, len(tasks)))
+                try_masters(book, pool, force=request.force)
+                for warning in trial_warnings(book):
+                    say(f"Warning: {warning}")
                 _grade(tasks, pool, writer, folder, console)
                 for line in book.transact(set_dates):  # an extension needs its submission stored
                     say(line)
@@ -148,7 +152,7 @@ def _remember(book: "Book", path: Path, intake: Intake, confined: str) -> None:
     """What the report says about the run must still be there when `export` writes it anew."""
     unassigned = book.load().get("unassigned", {})
     unassigned[path.resolve().name] = [(item.file, item.reason) for item in intake.unassigned]
-    book.save({"unassigned": unassigned, "confinement": confined})
+    book.save(book.load() | {"unassigned": unassigned, "confinement": confined})
 
 
 def _summarise(

@@ -3,6 +3,7 @@
 import re
 import statistics
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from autograder.reports.losses import shared_cause, why_lost
@@ -112,7 +113,13 @@ class Report:
                 )
 
     def page(
-        self, *, unassigned: list[tuple[str, str]], confinement: str, due: str, made: str = ""
+        self,
+        *,
+        unassigned: list[tuple[str, str]],
+        confinement: str,
+        due: str,
+        made: str = "",
+        warnings: Sequence[str] = (),
     ) -> bytes:
         heading, rows = self._heading, self.students
         order = list(heading.lessons)
@@ -148,6 +155,7 @@ class Report:
             rules=rules,
             teach_again=_without_repeats(failed)[:_MOST_TAUGHT_AGAIN],
             confinement=confinement,
+            test_warnings=warnings,
             due=due,
             made=made,
             lost=self._lost,

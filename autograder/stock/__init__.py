@@ -25,12 +25,8 @@ def configure(c: Any, root: Path) -> None:
         f"{_NBGRADER}.CheckCellMetadata",
     ]
     c.Autograde.autograde_preprocessors = [
-        f"{__name__}.grading.ExecuteWithReferenceSteps",
-        f"{__name__}.grading.TidyOutputs",
-        f"{__name__}.grading.ExplainProblems",
+        f"{__name__}.grading.GradeInSandbox",
         "nbconvert.preprocessors.ClearMetadataPreprocessor",
-        f"{_NBGRADER}.LimitOutput",
-        f"{__name__}.grading.SaveEvidencedGrades",
         f"{_NBGRADER}.AssignLatePenalties",
         f"{_NBGRADER}.CheckCellMetadata",
     ]

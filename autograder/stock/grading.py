@@ -1,106 +1,88 @@
-"""Steps for `nbgrader autograde`."""
+"""Steps for `nbgrader autograde`, which make it grade as `autograder grade` does."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary, finalize
 
 import nbformat
-from nbgrader.preprocessors import Execute, NbGraderPreprocessor, SaveAutoGrades
+from nbgrader.preprocessors import NbGraderPreprocessor, SaveAutoGrades
 
-from autograder.course import read_master
-from autograder.exam import groups_in, with_hidden_checks
-from autograder.results import ERROR_NAME, CellResult, added_test
-from autograder.results.outputs import inert_outputs, with_inert_text
+from autograder.course import Course
+from autograder.gradebook.settings import private_paths
+from autograder.grading.pool import Failure, Pool, Setting
+from autograder.results import NotebookResult
+from autograder.results.outputs import with_inert_text
 from autograder.results.problems import explain_problems
-from autograder.stock.kernel import TEST_MARK
-from evalcourse.checks.model import Status
-from evalcourse.course import use_course
-from evalcourse.notebook.cells import Notebook, is_test
+from autograder.sandbox.grader.sandbox import Sandbox
+from evalcourse.errors import CourseError
+from evalcourse.notebook.cells import Cell, Notebook, grade_id, points_of
 from evalcourse.notebook.files import notebook_bytes, read_notebook
 from evalcourse.notebook.repair import restore, unanswered
+from evalcourse.notes import as_notes
 
 Resources = dict[str, Any]
 
+# nbgrader makes its steps anew for every notebook, but one exporter for a whole command.
+_pools: WeakKeyDictionary[object, dict[Course, Pool]] = WeakKeyDictionary()
 
-def _master(config: Any, resources: Resources) -> Notebook:
-    where, course = resources["nbgrader"], config.CourseDirectory
-    source = Path(course.root, course.get("source_directory", "source"))
-    return read_master(source / where["assignment"] / f"{where['notebook']}.ipynb")
+
+def _course(config: Any, resources: Resources) -> Course:
+    return Course(Path(config.CourseDirectory.root), resources["nbgrader"]["assignment"])
 
 
 class RestoreNotebook(NbGraderPreprocessor):  # type: ignore[misc]
     """Mends what would abort the batch or cost points: pasted, deleted and moved cells."""
 
     def preprocess(self, nb: Any, resources: Resources) -> tuple[Any, Resources]:
-        where, master = resources["nbgrader"], _master(self.config, resources)
+        where = resources["nbgrader"]
+        master = _course(self.config, resources).masters[where["notebook"]]
         restored, repairs = restore(read_notebook(notebook_bytes(nb))[0], master, for_marker=True)
         for repair in repairs:
             self.log.warning("%s, %s: %s", where["student"], where["notebook"], repair)
         return nbformat.from_dict(with_inert_text(restored, unanswered(master))), resources
 
 
-class ExecuteWithReferenceSteps(Execute):  # type: ignore[misc]
-    def preprocess(self, nb: Any, resources: Resources, km: Any = None) -> tuple[Any, Resources]:
-        names = f"{resources['nbgrader']['assignment']!r}, {resources['nbgrader']['notebook']!r}"
-        prelude = (
-            f"__import__('autograder.stock.kernel').stock.kernel.prepare(get_ipython(), {names})"
-        )
-        use_course(Path(self.config.CourseDirectory.root))
-        tests = [(cell, cell.source) for cell in nb.cells if is_test(cell)]
-        for cell, source in tests:
-            cell.source = with_hidden_checks(source) + TEST_MARK
-        nb.cells.insert(0, nbformat.v4.new_code_cell(prelude))
-        try:
-            return super().preprocess(nb, resources, km)  # type: ignore[no-any-return]
-        finally:
-            del nb.cells[0]
-            for cell, source in tests:
-                cell.source = source
-
-
-class TidyOutputs(NbGraderPreprocessor):  # type: ignore[misc]
-    """A warning is no failure, a silent test cell is no pass, and a student's HTML is text."""
+class GradeInSandbox(SaveAutoGrades):  # type: ignore[misc]
+    """Runs the notebook in the sandbox, and stores the scores that its test cells get there."""
 
     def preprocess(self, nb: Any, resources: Resources) -> tuple[Any, Resources]:
-        for cell in nb.cells:
-            if is_test(cell):
-                cell.outputs = nbformat.from_dict(_test_outputs(cell))
-            elif cell.cell_type == "code":
-                cell.outputs = nbformat.from_dict(inert_outputs(cell.outputs))
-        return nb, resources
+        student, name = resources["nbgrader"]["student"], resources["nbgrader"]["notebook"]
+        course = _course(self.config, resources)
+        [(_, graded)] = self._pool(course).map(_grade, [(name, nb)])
+        if isinstance(graded, Failure):
+            raise CourseError(graded.reason)
+        self._graded: NotebookResult = graded
+        found = explain_problems(graded.notebook, unanswered(course.masters[name]))
+        for text in filter(None, [*found.problems, found.doubt, *graded.notes, graded.fault]):
+            self.log.warning("%s, %s: %s", student, name, text)
+        return super().preprocess(nbformat.from_dict(graded.notebook), resources)  # type: ignore[no-any-return]
 
-
-class ExplainProblems(NbGraderPreprocessor):  # type: ignore[misc]
-    """Says in the test cells, and in the log, why an answer could not be run or found."""
-
-    def preprocess(self, nb: Any, resources: Resources) -> tuple[Any, Resources]:
-        found = explain_problems(nb, unanswered(_master(self.config, resources)))
-        where = resources["nbgrader"]
-        for text in filter(None, [*found.problems, found.doubt]):
-            self.log.warning("%s, %s: %s", where["student"], where["notebook"], text)
-        return nbformat.from_dict(nb), resources
-
-
-class SaveEvidencedGrades(SaveAutoGrades):  # type: ignore[misc]
-    def _add_score(self, cell: Any, resources: Resources) -> None:
-        super()._add_score(cell, resources)
-        if is_test(cell) and CellResult.in_outputs(cell.outputs).undecided:
+    def preprocess_cell(self, cell: Cell, resources: Resources, at: int) -> tuple[Cell, Resources]:
+        super().preprocess_cell(cell, resources, at)
+        if result := self._graded.cells.get(grade_id(cell) or ""):
             names = (self.notebook_id, self.assignment_id, self.student_id)
-            grade = self.gradebook.find_grade(cell.metadata.nbgrader.grade_id, *names)
-            grade.auto_score, grade.needs_manual_grade = None, True
+            grade = self.gradebook.find_grade(grade_id(cell), *names)
+            grade.auto_score = result.score(points_of(cell))
+            needs_review = any(note.needs_review for note in as_notes(self._graded.notes))
+            grade.needs_manual_grade |= result.undecided or needs_review
             self.gradebook.db.commit()
-            self.log.warning("A check broke in %s of %s: grade it by hand.", *names[::2])
+        return cell, resources
+
+    def _pool(self, course: Course) -> Pool:
+        """Grading happens in another process, since this one may be Formgrader's server."""
+        pools = _pools.setdefault(self.parent, {})
+        if course not in pools:
+            stack, setting = ExitStack(), Setting(course, {}, private_paths(course, self.config))
+            pools[course] = pool = stack.enter_context(Pool(setting))
+            finalize(self.parent, stack.close)
+            pool.start(1)
+            pool.try_masters(course.masters)
+            for name, trial in pool.trials.items():
+                for warning in trial.warnings(name):
+                    self.log.warning("%s", warning)
+        return pools[course]
 
 
-def _test_outputs(cell: Any) -> list[dict[str, Any]]:
-    results = CellResult.in_outputs(cell.outputs).results
-    errors = [output for output in cell.outputs if output.output_type == "error"]
-    if errors and not (results and errors[0].ename == ERROR_NAME):
-        text = f"{errors[0].ename}: {errors[0].evalue}"
-        results.append(added_test(Status.FAILED, "Your answer did not pass it.", text))
-    elif not results and (
-        groups_in(with_hidden_checks(cell.source), "examine") or cell.execution_count is None
-    ):
-        results.append(added_test(Status.NOT_ATTEMPTED, "The checks of this cell did not run."))
-    result = CellResult(results or [added_test(Status.PASSED)])
-    credit = [output for output in cell.outputs if output.output_type == "execute_result"]
-    return [*result.outputs(), *(inert_outputs(credit) if result.passed else [])]
+def _grade(sandbox: Sandbox, _: Setting, handed_in: tuple[str, Notebook]) -> NotebookResult:
+    return sandbox.grade(*handed_in)

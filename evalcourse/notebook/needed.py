@@ -1,7 +1,7 @@
 """Which of a notebook's code runs: the one rule of `status`, earlier steps, the audit and grading.
 
 Code cells run from top to bottom, unless they are tagged `skip-execution`. A statement that
-fails or has to be stopped is left out, and `runs_after` says which of the cell's later ones run.
+fails or has to be stopped is left out, and `statements_to_run` says which later ones run.
 
 A cell is *needed* if it could change what an answer does or what a test sees. Grading runs the
 other cells once, for their output; everything else leaves them out.
@@ -10,7 +10,7 @@ other cells once, for their output; everything else leaves them out.
 import ast
 import builtins
 from collections import defaultdict, deque
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from evalcourse.notebook.cells import SETUP, Cell, grade_id, is_skipped, is_solution, is_test
 from evalcourse.notebook.code import Names, names_in
@@ -31,27 +31,46 @@ def is_essential(cell: Cell) -> bool:
     return is_solution(cell) or grade_id(cell) == SETUP
 
 
-def is_definition(statement: ast.stmt) -> bool:
-    return isinstance(statement, _DEFINITIONS)
+def statements_to_run(
+    statements: Sequence[ast.stmt],
+    bound: Container[str],
+    errors: Sequence[BaseException],
+    fatal: Sequence[int],
+    is_test: bool = False,
+) -> Iterator[int]:
+    """Yields the position of each statement of a cell that runs. `bound` holds the names so far.
 
-
-def runs_after(errors: Sequence[BaseException], statement: ast.stmt, bound: Container[str]) -> bool:
-    """Whether a statement runs after its cell has had these errors. `bound` holds the names so far.
-
-    If they may be due to this computer, the cell ran to its end for the student, and so it does
-    here. If it failed for the student too, the rest may only add names, and never replace one.
+    Meanwhile the caller adds to `errors`, and to `fatal` each position at which it had to stop.
     """
-    for error in {type(error) for error in errors}:
-        kinds = {kind.__name__ for kind in error.__mro__}
-        if kinds & _MAY_BE_OURS:
-            continue
-        is_meant = "Exception" not in kinds or kinds & {"MemoryError", "NotImplementedError"}
-        if is_meant or not is_definition(statement):
-            return False
-        names = names_in(ast.unparse(statement))
-        if names.mutated or any(name in bound for name in names.bound):
-            return False
-    return True
+    for at, statement in enumerate(statements):
+        is_past_stop = at >= min(fatal, default=len(statements))
+        if is_test and (errors or is_past_stop):
+            return
+        if is_test and fatal:  # it never reached the code that would undo its changes
+            runs = _only_adds_names(statement, bound)
+        elif is_past_stop and (at in fatal or not isinstance(statement, _DEFINITIONS)):
+            runs = False
+        else:
+            runs = all(_runs_after(kind, statement, bound) for kind in set(map(type, errors)))
+        if runs:
+            yield at
+
+
+def _runs_after(error: type[BaseException], statement: ast.stmt, bound: Container[str]) -> bool:
+    """If the error may be due to this computer, the cell ran to its end for the student.
+
+    If it failed for the student too, the rest may only add names, and never replace one.
+    """
+    kinds = {kind.__name__ for kind in error.__mro__}
+    is_meant = "Exception" not in kinds or kinds & {"MemoryError", "NotImplementedError"}
+    return bool(kinds & _MAY_BE_OURS) or (not is_meant and _only_adds_names(statement, bound))
+
+
+def _only_adds_names(statement: ast.stmt, bound: Container[str]) -> bool:
+    if not isinstance(statement, _DEFINITIONS):
+        return False
+    names = names_in(ast.unparse(statement))
+    return not names.mutated and not any(name in bound for name in names.bound)
 
 
 def needed_cells(cells: Sequence[Cell]) -> list[int]:

@@ -2,7 +2,7 @@
 
 import ast
 import sys
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import chdir, contextmanager, suppress
 from functools import lru_cache, partial
 from inspect import CO_COROUTINE
@@ -16,7 +16,7 @@ from evalcourse.checks.mode import grading
 from evalcourse.checks.observe import remember_source
 from evalcourse.checks.quiet import quietly
 from evalcourse.notebook.cells import Cell, grade_id, is_test
-from evalcourse.notebook.needed import is_definition, is_run, needed_cells, runs_after
+from evalcourse.notebook.needed import is_run, needed_cells, statements_to_run
 
 Namespace = dict[str, Any]
 STATEMENT_SECONDS = 4.0
@@ -41,19 +41,11 @@ class _Shell:
         return lambda *args, **options: []
 
 
-def notebook_names(namespace: Namespace) -> Namespace:
-    """What a kernel offers to cells that run in `namespace`, besides Python's built-ins."""
-    return {
-        "__name__": "__main__",
-        "get_ipython": partial(_Shell, namespace),
-        "display": lambda *values, **options: None,
-        **dict.fromkeys(("exit", "quit"), sys.exit),
-    }
-
-
 def new_namespace() -> Namespace:
-    namespace: Namespace = {}
-    namespace.update(notebook_names(namespace))
+    """It holds what a kernel offers to cells, besides Python's built-ins."""
+    namespace: Namespace = {"__name__": "__main__", "exit": sys.exit, "quit": sys.exit}
+    namespace["get_ipython"] = partial(_Shell, namespace)
+    namespace["display"] = lambda *values, **options: None
     return namespace
 
 
@@ -68,11 +60,11 @@ def statements_of(source: str) -> list[ast.stmt]:
 
 
 def execute(source: str, namespace: Namespace) -> Any:
-    """Runs a cell with no limit, and returns the value that a notebook would show below it."""
+    """Runs a cell with no limit, and returns the value of its last statement."""
     value = None
     for code in _compile_cell(source, remember_source("cell", source)):
         value = _evaluate(code, namespace)
-    return None if source.rstrip().endswith(";") else value
+    return value
 
 
 @lru_cache(maxsize=256)  # a grader runs the same test cells for every student
@@ -97,15 +89,15 @@ def _evaluate(code: CodeType, namespace: Namespace) -> Any:
     return value
 
 
-def run_cell(source: str, namespace: Namespace) -> BaseException | None:
-    """As when it is graded, with a time limit on each statement. Returns its first error."""
+def _run_cell(cell: Cell, namespace: Namespace) -> BaseException | None:
+    """Runs it as grading does, with a time limit on each statement. Returns its first error."""
     try:
-        statements = statements_of(source)
+        statements = statements_of(cell["source"])
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return error
-    filename = remember_source("cell", source)
+    filename = remember_source("cell", cell["source"])
     errors: list[BaseException] = []
-    stop = None
+    fatal: list[int] = []
 
     def attempt(statement: ast.stmt) -> BaseException | None:
         try:
@@ -115,38 +107,17 @@ def run_cell(source: str, namespace: Namespace) -> BaseException | None:
         return None
 
     with grading(), quietly(), watching_figures():
-        for statement in statements:
-            if stop and not is_definition(statement):
-                continue
-            if not runs_after(errors, statement, namespace):
-                continue
-            is_import = isinstance(statement, ast.Import | ast.ImportFrom)
+        for at in statements_to_run(statements, namespace, errors, fatal, is_test(cell)):
+            is_import = isinstance(statements[at], ast.Import | ast.ImportFrom)
             seconds = _IMPORT_SECONDS if is_import else STATEMENT_SECONDS
             try:
-                if failure := run_limited(partial(attempt, statement), seconds):
+                if failure := run_limited(partial(attempt, statements[at]), seconds):
                     errors.append(failure)
             except OutOfTime:
-                stop = TimeoutError("a statement did not finish in time")
-    return errors[0] if errors else stop
-
-
-async def run_in_shell(
-    run_nodes: Callable[..., Awaitable[bool]],
-    namespace: Namespace,
-    statements: list[ast.stmt],
-    *args: Any,
-    **options: Any,
-) -> bool:
-    """IPython's `run_ast_nodes`, but going on after an error. Returns whether there was one."""
-    errors: list[BaseException] = []
-    for statement in statements:
-        if runs_after(errors, statement, namespace):
-            quiet = {} if statement is statements[-1] else {"interactivity": "none"}
-            if await run_nodes([statement], *args, **options | quiet):
-                errors.append(
-                    options["result"].error_in_exec or options["result"].error_before_exec
-                )
-    return bool(errors)
+                fatal.append(at)
+    if errors:
+        return errors[0]
+    return TimeoutError("a statement did not finish in time") if fatal else None
 
 
 def run_needed(
@@ -160,7 +131,7 @@ def run_needed(
     tests = [at for at, cell in enumerate(cells) if with_tests and is_test(cell) and is_run(cell)]
     with inside(folder):
         for cell in (cells[at] for at in sorted([*needed_cells(cells), *tests])):
-            if (error := run_cell(cell["source"], namespace)) and (name := grade_id(cell)):
+            if (error := _run_cell(cell, namespace)) and (name := grade_id(cell)):
                 errors[name] = error
     return namespace, errors
 

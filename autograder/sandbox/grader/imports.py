@@ -5,19 +5,11 @@ from collections.abc import Iterable
 
 from evalcourse.notebook.cells import Cell
 from evalcourse.notebook.code import parse
-
-
-def imports_in(cells: Iterable[Cell]) -> dict[str, ast.stmt]:
-    """The top-level import statement behind each name."""
-    trees = (parse(cell["source"]) for cell in cells if cell["cell_type"] == "code")
-    return {
-        alias.asname or alias.name.partition(".")[0]: node
-        for tree in filter(None, trees)
-        for node in tree.body
-        if isinstance(node, ast.Import | ast.ImportFrom)
-        for alias in node.names
-    }
+from evalcourse.notebook.needed import is_run
 
 
 def import_lines(cells: Iterable[Cell]) -> list[str]:
-    return list(dict.fromkeys(map(ast.unparse, imports_in(cells).values())))
+    """The top-level import statements, except those of the grader's own package."""
+    trees = filter(None, (parse(cell["source"]) for cell in cells if is_run(cell)))
+    nodes = (n for tree in trees for n in tree.body if isinstance(n, ast.Import | ast.ImportFrom))
+    return [line for line in dict.fromkeys(map(ast.unparse, nodes)) if "autograder" not in line]

@@ -1,4 +1,4 @@
-"""Starts and ends the process of a student process, one at a time."""
+"""Starts and ends student processes, one at a time."""
 
 import json
 import os
@@ -8,6 +8,7 @@ import subprocess
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -21,7 +22,7 @@ _MAIN = "import json; from autograder.sandbox.student.parent import main; main(j
 
 
 class Launcher(Protocol):
-    def start(self, draws: bool) -> tuple[socket.socket, int]:
+    def start(self, draws: bool, memory_mb: int) -> tuple[socket.socket, int]:
         """A link to a new process, and its process id."""
 
     def end(self) -> int:
@@ -91,12 +92,12 @@ class Forking:
             self._parent = _start_python(home, settings, pass_fds=[theirs.fileno()])
         self._used = False
 
-    def start(self, draws: bool) -> tuple[socket.socket, int]:
+    def start(self, draws: bool, memory_mb: int) -> tuple[socket.socket, int]:
         self._used = True
         ours, theirs = socket.socketpair()
         try:
             with theirs:
-                socket.send_fds(self._control, [b"+"], [theirs.fileno()])
+                socket.send_fds(self._control, [memory_mb.to_bytes(8)], [theirs.fileno()])
             return ours, int.from_bytes(_read(self._control, 4))
         except OSError as error:
             ours.close()
@@ -118,13 +119,14 @@ class Forking:
 
 
 class _Spawned:
-    def __init__(self, home: Path, draws: bool) -> None:
+    def __init__(self, home: Path, draws: bool, imports: Sequence[str]) -> None:
         self._token = secrets.token_bytes(16)
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._listener.settimeout(0.1)
         settings = {
             "forks": False,
             "draws": draws,
+            "imports": imports,
             "grader": os.getpid(),
             "port": self._listener.getsockname()[1],
             "token": self._token.hex(),
@@ -157,15 +159,15 @@ class _Spawned:
 class Spawning:
     """macOS and Windows: every process is a new interpreter, and the next one loads meanwhile."""
 
-    def __init__(self, home: Path) -> None:
-        self._home = home
-        self._spares = {False: _Spawned(home, draws=False)}
+    def __init__(self, home: Path, imports: Sequence[str]) -> None:
+        self._spawn = partial(_Spawned, home, imports=imports)
+        self._spares = {False: self._spawn(draws=False)}
         self._current: _Spawned | None = None
 
-    def start(self, draws: bool) -> tuple[socket.socket, int]:
-        self._current = self._spares.pop(draws, None) or _Spawned(self._home, draws)
+    def start(self, draws: bool, memory_mb: int) -> tuple[socket.socket, int]:
+        self._current = self._spares.pop(draws, None) or self._spawn(draws)
         found = self._current.connect()
-        self._spares[draws] = _Spawned(self._home, draws)
+        self._spares[draws] = self._spawn(draws)
         return found
 
     def end(self) -> int:

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import psutil
 
 from autograder.exam import GraderFault
-from autograder.sandbox.grader.boundary import GraderBoundary, MakeProxy
+from autograder.sandbox.grader.boundary import GraderBoundary
 from autograder.sandbox.grader.confinement import forks, working_guards
 from autograder.sandbox.grader.launchers import Forking, Launcher, Spawning, start_up_errors
 from autograder.sandbox.grader.support_files import copy_support_files
@@ -23,6 +23,7 @@ from autograder.sandbox.protocol.wire import Channel
 from autograder.sandbox.scratch import remove_tree
 from evalcourse.checks.codec import Garbled
 from evalcourse.checks.overrides import Steps
+from evalcourse.settings import Limits
 
 T = TypeVar("T")
 _ENTER_SECONDS = 30.0
@@ -47,7 +48,7 @@ class Host:
         self.launcher: Launcher = (
             Forking(self.home, guards, private, imports, account)
             if self.forks
-            else Spawning(self.home)
+            else Spawning(self.home, imports)
         )
 
     def new_folder(self) -> Path:
@@ -74,14 +75,14 @@ class Host:
 
 
 class StudentProcess:
-    def __init__(self, host: Host, steps: Steps, draws: bool) -> None:
+    def __init__(self, host: Host, limits: Limits, steps: Steps, draws: bool) -> None:
         self._host = host
         self.is_open = False
         try:
             folder = host.new_folder()
-            self._link, self._pid = host.launcher.start(draws)
+            self._link, self._pid = host.launcher.start(draws, limits.memory_mb)
             self.is_open = True
-            self.watch = Watch(self._pid, folder.parent, sees_threads=host.forks)
+            self.watch = Watch(self._pid, folder.parent, limits.memory_mb, sees_threads=host.forks)
             self._channel = Channel(self._link, self._next_wait)
             self.boundary = GraderBoundary(self._channel, {})
             self.ask("enter", (str(folder), dict(steps)), _ENTER_SECONDS, lambda reply: None)
@@ -96,29 +97,24 @@ class StudentProcess:
         args: tuple[Any, ...],
         seconds: float,
         read: Callable[[Any], T],
-        make_proxy: MakeProxy | None = None,
     ) -> T:
         """`read` checks the reply. If anything goes wrong, ends the process and raises Stopped."""
         self.watch.allow(seconds)
         self._channel.received = 0
-        outer, self.boundary.make_proxy = self.boundary.make_proxy, make_proxy
-        details = ""
         try:
             return read(self._reply(request, args, seconds))
         except Garbled:
             cause = Cause.GARBLED
         except Stopped as stopped:
-            cause, details = stopped.cause, stopped.details
+            cause = stopped.cause
         except Broken as broken:
             cause = (
                 self._how_it_ended() if isinstance(broken.__cause__, EOFError) else Cause.GARBLED
             )
-        finally:
-            self.boundary.make_proxy = outer
         self.close()
         if cause is Cause.STALLED:
             raise GraderFault("The machine was too busy to run the notebook.")
-        raise Stopped(cause, details)
+        raise Stopped(cause)
 
     def close(self) -> int:
         if not self.is_open:
@@ -136,13 +132,13 @@ class StudentProcess:
             raise Stopped(Cause.MEMORY)
         if error is not None:  # the student's code has left the process's machinery unfit for use
             cause = Cause.DATA if isinstance(error, OverflowError) else Cause.GARBLED
-            raise Stopped(cause, str(error.args[0]) if error.args else "")
+            raise Stopped(cause)
         if request == "run_cell":  # or the next cell would get the blame for this one's litter
             self.watch.look()
         return reply
 
     def _next_wait(self, waited: bool) -> float:
-        if not self.is_open:  # plain code kept a function from a process that has ended
+        if not self.is_open:  # a check kept a function from a process that has ended
             raise Stopped(Cause.EXIT)
         if self._channel.received > REQUEST_BYTES:
             raise Stopped(Cause.DATA)

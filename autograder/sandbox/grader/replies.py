@@ -1,6 +1,6 @@
 """Checks what a student process sends back. Any of it may be forged."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.results.outputs import Output, inert_outputs
@@ -19,21 +19,23 @@ _TEXT = limits.CELL_CHARACTERS
 
 @dataclass(frozen=True)
 class CellReply:
-    outputs: list[Output]
-    events: list[str]
+    outputs: list[Output] = field(default_factory=list)
+    events: list[str] = field(default_factory=list)
+    error: str = ""  # the first traceback, even if the cell went on or cleared its output
+    last_value: str = ""  # as the notebook shows it
 
 
-def read_cell(reply: Any, count: int) -> CellReply:
+def read_cell(reply: Any) -> CellReply:
     match reply:
-        case [list(outputs), list(events)] if _are_texts(events):
+        case [list(outputs), list(events), str(error), str(value)] if _are_texts(events):
             if "memory" in events:
                 raise Stopped(Cause.MEMORY)
-            kept = [_output(output, count) for output in outputs[: limits.CELL_OUTPUTS + 1]]
-            return CellReply(inert_outputs(kept), events[:10])
+            kept = inert_outputs(map(_output, outputs[: limits.CELL_OUTPUTS + 1]))
+            return CellReply(kept, events[:10], storable(error, 5000), value[:100])
     raise Garbled
 
 
-def _output(output: Any, count: int) -> Output:
+def _output(output: Any) -> Output:
     match output:
         case ["stdout" | "stderr" as name, str(text)]:
             return {"output_type": "stream", "name": name, "text": storable(text, _TEXT)}
@@ -45,7 +47,7 @@ def _output(output: Any, count: int) -> Output:
             }
             if kind == "display":
                 return {"output_type": "display_data", "data": shown}
-            return {"output_type": "execute_result", "data": shown, "execution_count": count}
+            return {"output_type": "execute_result", "data": shown, "execution_count": None}
         case ["error", str(name), str(summary), str(text)]:
             return error_output(storable(name, 100), storable(summary, 1000), storable(text, 5000))
     raise Garbled
@@ -55,7 +57,7 @@ def error_output(name: str, summary: str, text: str) -> Output:
     return {"output_type": "error", "ename": name, "evalue": summary, "traceback": [text]}
 
 
-def read_observation(reply: Any, args: tuple[Any, ...], last_line: int) -> Observation:
+def read_observation(reply: Any, last_line: int) -> Observation:
     """Time-outs and endings are the grader's to establish, so the reply has no say in them."""
     match reply:
         case {
@@ -72,19 +74,13 @@ def read_observation(reply: Any, args: tuple[Any, ...], last_line: int) -> Obser
                 defined=defined,
                 value=plain(value),
                 raised=None if raised is None else _raised(raised, last_line),
-                args_after=_args_after(args, args_after),
+                args_after=plain(args_after),
                 reuses_input=reuses_input,
                 charts=_shaped(charts, [CHART]) if isinstance(charts, list) else [],
                 leak=leak if leak in LEAKS else "",
                 printed=storable(printed, KEPT_CHARACTERS),
             )
     raise Garbled
-
-
-def _args_after(args: tuple[Any, ...], reported: Any) -> Any:
-    if not isinstance(reported, dict):
-        return plain(reported)
-    return tuple(plain(reported[n]) if n in reported else value for n, value in enumerate(args))
 
 
 def _raised(raised: Any, last_line: int) -> Raised:

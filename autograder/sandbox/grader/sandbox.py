@@ -1,48 +1,36 @@
-"""Runs the test cells from source/ against a student process."""
+"""The one grader: it runs a student's notebook in a confined process, and scores its test cells."""
 
 import os
 import traceback
-from collections.abc import Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
 from autograder.course import Course
-from autograder.exam import CellGrader, GraderFault
+from autograder.exam import Examiner, GraderFault, fault
 from autograder.masters.reference import Reference
-from autograder.results import CellResult, NotebookResult, added_test
+from autograder.results import CellResult, NotebookResult
+from autograder.results.trial import Trial, cause_of
 from autograder.sandbox.grader.imports import import_lines
-from autograder.sandbox.grader.namespace import TestNamespace, Use
-from autograder.sandbox.grader.notebook_run import NotebookRun
+from autograder.sandbox.grader.notebook_grader import Master, NotebookGrader
+from autograder.sandbox.grader.notebook_run import Conditions, NotebookRun
+from autograder.sandbox.grader.plain_tests import SAYS_NO
 from autograder.sandbox.grader.process import Host
-from autograder.sandbox.grader.replies import storable
-from autograder.sandbox.grader.support_files import among_support_files
+from autograder.sandbox.grader.splitting import split_tests, without_hidden_tests
+from autograder.sandbox.grader.transcript import Transcript
+from autograder.sandbox.protocol.limits import notebook_seconds
 from evalcourse.checks.discovery import all_exercises
 from evalcourse.checks.model import Status
-from evalcourse.checks.overrides import Steps
+from evalcourse.checks.overrides import Steps, swapped
 from evalcourse.checks.runner import FAULT_MESSAGE
 from evalcourse.course import use_course
-from evalcourse.notebook.cells import Cell, Notebook, grade_id, is_test
+from evalcourse.notebook.cells import Cell, Notebook, grade_id, is_solution, points_of
 from evalcourse.notebook.needed import is_run
-from evalcourse.notebook.regions import released
-
-_NOT_A_FAIR_TEST = (
-    "The notebook in source/ does not pass this cell either, so it counts against nobody. "
-    "docs/confinement.md says what a test can see of a student's code."
-)
-
-
-@dataclass
-class _Tests:
-    """How a notebook's test cells went, each by its grade id."""
-
-    results: dict[str, CellResult] = field(default_factory=dict)
-    uses: dict[str, set[Use]] = field(default_factory=dict)  # of the notebook's objects
-    doubtful: list[str] = field(default_factory=list)  # failures that may be the sandbox's doing
-    notes: list[str] = field(default_factory=list)
-    fault: str = ""
+from evalcourse.notebook.repair import unanswered
+from evalcourse.notebook.running import inside
 
 
 class Sandbox:
@@ -60,15 +48,13 @@ class Sandbox:
         account: str = "",
         visible_only: bool = False,
     ) -> None:
+        self.trials: dict[str, Trial] = {}  # by notebook; `grade` adds any that is missing
         self._course, self._account, self._visible_only = course, account, visible_only
-        self._masters = course.masters
-        if visible_only:
-            self._masters = {name: _visible(master) for name, master in course.masters.items()}
         self._private = [path.resolve() for path in (course.root, *private)]
-        self._source = course.source.resolve()  # tests run in another folder
+        self._source = course.source.resolve()
         self._reference = Reference(course.root.resolve())
+        self._masters = {name: self._prepare(name) for name in course.masters}
         self._host: Host | None = None
-        self._controls: dict[str, _Tests] = {}
 
     def __enter__(self) -> Self:
         os.environ["MPLBACKEND"] = "agg"  # the reference draws in this process, without a window
@@ -82,157 +68,120 @@ class Sandbox:
 
     def grade(self, name: str, notebook: Notebook) -> NotebookResult:
         """`notebook` comes from `restore(submitted, course.masters[name])`, and is not changed."""
+        try:
+            trial = self.trial(name)
+            results, transcript = self._run(name, notebook["cells"])
+            results = {test: _counted(test, results[test], trial) for test in results}
+            cause = _why_undecided(results)
+        except GraderFault as error:
+            results = dict.fromkeys(self._masters[name].tests, CellResult([fault(str(error))]))
+            transcript, cause = Transcript(), str(error)
+        shown = _with_outputs(notebook, transcript, results)
+        return NotebookResult(shown, results, transcript.notes, cause)
+
+    def trial(self, name: str) -> Trial:
+        """Grades the master and a blank copy of it. Raises GraderFault if that is not possible."""
+        if name not in self.trials:
+            master = self._course.masters[name]
+            points = {grade_id(cell): points_of(cell) for cell in master["cells"]}
+            right = self._run(name, master["cells"])[0]
+            trial = Trial(
+                {test: cause_of(result) for test, result in right.items() if not result.passed},
+                ends_in_no=[test for test, result in right.items() if result.credit == SAYS_NO],
+            )
+            blank = self._run(name, unanswered(master)["cells"])[0]
+            earned = {t: _counted(t, blank[t], trial).score(points[t]) for t in blank}
+            self.trials[name] = replace(trial, blank_earns={t: n for t, n in earned.items() if n})
+        return self.trials[name]
+
+    def results(self, name: str, cells: list[Cell]) -> Iterator[tuple[str, CellResult]]:
+        """Grades test by test and keeps no output, for a caller that may not need every result."""
+        trial = self.trial(name)
+        with self._grader(name, cells) as grader:
+            for test, result in grader.results(self._examiner):
+                yield test, _counted(test, result, trial)
+
+    def _run(
+        self, name: str, cells: list[Cell], tries: int = 2
+    ) -> tuple[dict[str, CellResult], Transcript]:
+        try:
+            with self._grader(name, cells) as grader:
+                return grader.grade(self._examiner), grader.transcript
+        except Exception as error:
+            self.__exit__()  # the processes may be lost, so the next try gets new ones
+            if tries > 1:
+                return self._run(name, cells, tries - 1)
+            is_ours = isinstance(error, GraderFault)
+            raise GraderFault(error if is_ours else traceback.format_exc(-3)) from error
+
+    @contextmanager
+    def _grader(self, name: str, cells: list[Cell]) -> Iterator[NotebookGrader]:
         use_course(self._course.root)
-        graded = self._grade(name, notebook)
-        if graded.fault and self._host is None:  # the processes were lost, so try new ones
-            graded = self._grade(name, notebook)
-        return graded
+        master, steps = self._masters[name], self._earlier_steps(name)
+        limits = self._course.limits(f"{self._course.assignment}/{name}")
+        draws = any("matplotlib" in cell["source"] for cell in cells)
+        conditions = Conditions(limits, notebook_seconds(limits, len(master.tests)), steps, draws)
+        grader = NotebookGrader(self._open(), conditions, master, cells)
+        # A check in a test cell may read a support file, or call an earlier step.
+        with inside(self._source), swapped(steps, {}):
+            yield grader
+
+    def _examiner(self, run: NotebookRun) -> Examiner:
+        return Examiner(run, self._reference, run.seconds_for_a_call, self._visible_only)
+
+    def _prepare(self, name: str) -> Master:
+        released = without_hidden_tests(self._course.masters[name])
+        master = released if self._visible_only else self._course.masters[name]
+        return Master(master["cells"], split_tests(name, master), split_tests(name, released))
 
     def _open(self) -> Host:
         if self._host is None:
-            cells = [cell for master in self._masters.values() for cell in master["cells"]]
-            warm_up = import_lines(cell for cell in cells if grade_id(cell) == "setup")
-            self._host = Host(self._source, self._private, warm_up, self._account)
+            released = map(without_hidden_tests, self._course.masters.values())
+            given = [cell for each in released for cell in each["cells"] if not is_solution(cell)]
+            self._host = Host(self._source, self._private, import_lines(given), self._account)
         return self._host
 
-    def _grade(self, name: str, submitted: Notebook) -> NotebookResult:
-        notebook, control = deepcopy(submitted), self._controls.get(name)
-        tests = self._run(name, notebook, control.uses if control else {})
-        if control is None and not tests.fault and (tests.doubtful or any(tests.uses.values())):
-            # The control: what fails for the master is not a student's mistake.
-            control = self._run(name, deepcopy(self._masters[name]), None)
-            if not (fault := control.fault):
-                self._controls[name] = control
-            if not fault and any(tests.uses.values()):  # only now is it known which are allowed
-                return self._grade(name, submitted)
-            tests.fault = fault
-        for test in {*tests.doubtful, *(test for test in tests.uses if tests.uses[test])}:
-            if tests.fault or control is None:
-                del tests.results[test]
-            elif test in tests.doubtful and not control.results[test].passed:
-                tests.results[test] = _not_counted(tests.results[test], control.results[test])
-        results = {
-            test: _bounded(tests.results.get(test) or _fault(tests.fault))
-            for test in _tests(self._masters[name])
-        }
-        broken = [test for test, result in results.items() if result.undecided]
-        reasons = {
-            rule.message
-            for test in broken
-            for rule in results[test].results
-            if rule.status is Status.FAULT
-        }
-        referral = min(reasons - {FAULT_MESSAGE}, default="")
-        fault = (
-            tests.fault or referral or (f"A check broke in {', '.join(broken)}." if broken else "")
-        )
-        _finish(notebook, results)
-        return NotebookResult(notebook, results, tests.notes, fault)
-
-    def _run(self, name: str, notebook: Notebook, allowed: dict[str, set[Use]] | None) -> _Tests:
-        """Fills in the outputs of `notebook`. The master runs with `allowed` set to None."""
-        master, tests = self._masters[name], _Tests()
-        positions = {grade_id(cell): at for at, cell in enumerate(notebook["cells"])}
-        try:
-            host = self._open()
-            with among_support_files(self._source, host.home, self._private), ExitStack() as stack:
-                steps = self._earlier_steps(name)
-                run = stack.enter_context(closing(NotebookRun(host, notebook, steps)))
-                tests.notes = run.notes
-                run.run_cells()
-                grader = CellGrader(run, self._reference, visible_only=self._visible_only)
-                names = TestNamespace(run, master["cells"], steps)
-                for test, at in _tests(master).items():
-                    if run.run_up_to(positions.get(test, len(notebook["cells"]))):
-                        grader.shared.clear()
-                    stops = len(run.stops)
-                    with names.running(at, None if allowed is None else allowed.get(test, set())):
-                        result = _run_test(master["cells"][at], grader, names, run.unsent)
-                    if run.fault:
-                        raise GraderFault(run.fault)
-                    tests.results[test], tests.uses[test] = result, names.uses
-                    if len(run.stops) > stops or _failed_plain_code(result):
-                        tests.doubtful.append(test)
-        except Exception as error:
-            is_ours = isinstance(error, GraderFault)
-            tests.fault = str(error) if is_ours else traceback.format_exc(-3)
-            self.__exit__()
-        return tests
-
     def _earlier_steps(self, name: str) -> Steps:
-        steps = {
-            need: self._reference.function(need)
+        needs = {
+            need
             for exercise in all_exercises().values()
             if (exercise.assignment, exercise.notebook) == (self._course.assignment, name)
             for need in exercise.needs
         }
-        for need in steps:
+        for need in needs:
             self._reference.namespace(need)  # loaded now, and not in a student's time
-        graded_here = {grade_id(cell) for cell in self._masters[name]["cells"]}
-        return {need: step for need, step in steps.items() if need not in graded_here}
+        graded_here = {grade_id(cell) for cell in self._masters[name].cells}
+        return {need: self._reference.function(need) for need in sorted(needs - graded_here)}
 
 
-def _visible(master: Notebook) -> Notebook:
-    cells = [
-        cell | {"source": released(cell)} if is_test(cell) else cell for cell in master["cells"]
-    ]
-    return master | {"cells": cells}
-
-
-def _tests(notebook: Notebook) -> dict[str, int]:
-    """The position of each test cell."""
-    cells = enumerate(notebook["cells"])
-    return {grade_id(c) or "": at for at, c in cells if is_test(c) and c["cell_type"] == "code"}
-
-
-def _run_test(
-    cell: Cell, grader: CellGrader, names: TestNamespace, unsent: dict[str, str]
-) -> CellResult:
-    if not is_run(cell):
-        return CellResult(
-            [added_test(Status.NOT_ATTEMPTED, "The checks of this cell did not run.")]
-        )
-    result = grader.run_cell(cell["source"], names)
-    if stop := names.stopped:
-        examined = [row for row in result.results if row.exercise]
-        return CellResult([*examined, added_test(stop.status, stop.message, stop.details["Error"])])
-    if _failed_plain_code(result):
-        result.results[-1].details.update({f"`{n}` was not sent": unsent[n] for n in unsent})
+def _counted(test: str, result: CellResult, trial: Trial) -> CellResult:
+    """What a result is worth, given how the master did."""
+    if test in trial.master_fails:
+        return CellResult([replace(fault(""), details={"On the master": trial.master_fails[test]})])
+    if result.credit == SAYS_NO:
+        return replace(result, credit=None if test in trial.ends_in_no else 0.0)
     return result
 
 
-def _not_counted(result: CellResult, of_master: CellResult) -> CellResult:
-    kept = [row for row in result.results if row.exercise] if _failed_plain_code(result) else []
-    failure = next(row for row in of_master.results if row.status is not Status.PASSED)
-    details = {"Why": _NOT_A_FAIR_TEST} | (failure.details or {"Error": failure.message})
-    return CellResult([*kept, replace(added_test(Status.FAULT, FAULT_MESSAGE), details=details)])
+def _why_undecided(results: dict[str, CellResult]) -> str:
+    undecided = [test for test, result in results.items() if result.undecided]
+    rows = (row for test in undecided for row in results[test].results)
+    reasons = {row.message for row in rows if row.status is Status.FAULT} - {FAULT_MESSAGE}
+    return min(reasons, default=f"A check broke in {', '.join(undecided)}." if undecided else "")
 
 
-def _failed_plain_code(result: CellResult) -> bool:
-    failures = (Status.FAILED, Status.TIMED_OUT)
-    return any(not row.exercise and row.status in failures for row in result.results)
-
-
-def _bounded(result: CellResult) -> CellResult:
-    """Details quote the student's values and errors."""
-    results = [
-        replace(row, details={name: storable(text, 5000) for name, text in row.details.items()})
-        for row in result.results
-    ]
-    return replace(result, results=results)
-
-
-def _fault(details: str) -> CellResult:
-    return CellResult([added_test(Status.FAULT, FAULT_MESSAGE, details)])
-
-
-def _finish(notebook: Notebook, results: dict[str, CellResult]) -> None:
-    """Gives test cells their outputs, and numbers the cells from top to bottom."""
-    for count, cell in enumerate(filter(is_run, notebook["cells"]), 1):
-        cell["execution_count"] = count
-        for output in cell.get("outputs", []):
-            if "execution_count" in output:
-                output["execution_count"] = count
-    for test, at in _tests(notebook).items():
-        if result := results.get(test):
-            notebook["cells"][at]["outputs"] = result.outputs()
+def _with_outputs(
+    notebook: Notebook, transcript: Transcript, results: dict[str, CellResult]
+) -> Notebook:
+    """A copy that shows this run, with its cells numbered from top to bottom."""
+    notebook, count = deepcopy(notebook), 0
+    for at, cell in enumerate(notebook["cells"]):
+        if result := results.get(grade_id(cell) or ""):
+            cell["outputs"] = result.outputs()
+        elif cell["cell_type"] == "code":
+            cell["outputs"] = transcript.outputs.get(at, [])
+        if is_run(cell):
+            count += 1
+            for numbered in (cell, *(out for out in cell["outputs"] if "execution_count" in out)):
+                numbered["execution_count"] = count
+    return notebook

@@ -25,7 +25,7 @@ class Cause(Enum):
     """Why a process ended, as the end of "Your function ..." or "The cell ..."."""
 
     TIME = "did not finish in time"
-    MEMORY = f"ran out of memory (the limit is {limits.MEMORY_BYTES // limits.MB} MB)"
+    MEMORY = "ran out of memory"
     THREADS = f"started more than {limits.THREADS} threads"
     DISK = "wrote too many or too large files"
     DATA = "passed more data than a check can take"
@@ -36,9 +36,9 @@ class Cause(Enum):
 
 
 class Stopped(Broken):
-    def __init__(self, cause: Cause, details: str = "") -> None:
+    def __init__(self, cause: Cause) -> None:
         super().__init__(cause.value)
-        self.cause, self.details = cause, details  # the details may be the student's words
+        self.cause = cause
 
 
 @contextmanager
@@ -71,11 +71,11 @@ class Watch:
     The grader's own processor time counts too, because it serves the call-backs.
     """
 
-    def __init__(self, pid: int, folder: Path, *, sees_threads: bool) -> None:
+    def __init__(self, pid: int, folder: Path, memory_mb: int, *, sees_threads: bool) -> None:
         self.seconds = 0.0
         self._process = psutil.Process(pid)
         self._folder, self._given = folder, usage(folder)
-        self._sees_threads = sees_threads
+        self._most_memory, self._sees_threads = memory_mb * limits.MB, sees_threads
         self._processor_time = self._processor_time_now()
         self._memory = self._first_memory = self._process.memory_info().rss
         self._next_look = time.monotonic() + _INTERVAL
@@ -110,7 +110,7 @@ class Watch:
         self._next_look = time.monotonic() + _INTERVAL
 
     def _exceeded(self) -> Cause | None:
-        if self._memory - self._first_memory > limits.MEMORY_BYTES:
+        if self._memory - self._first_memory > self._most_memory:
             return Cause.MEMORY
         with suppress(psutil.Error):
             if self._process.num_threads() > limits.THREADS:
@@ -119,7 +119,7 @@ class Watch:
             return Cause.DISK
         if self.seconds > self._deadline:
             # A loop that keeps appending runs out of time first, but memory is what it is after.
-            greedy = self._memory - self._first_memory > limits.MEMORY_BYTES / 4
+            greedy = self._memory - self._first_memory > self._most_memory / 4
             return Cause.MEMORY if greedy else Cause.TIME
         return Cause.STALLED if self._looks_left < 0 else None
 

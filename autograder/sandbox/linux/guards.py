@@ -37,14 +37,14 @@ class Guards:
 
             self._calls = CallFilter()
 
-    def apply(self, parent: int) -> None:
+    def apply(self, parent: int, memory_mb: int) -> None:
         """Raises unless every wanted guard is in force."""
         if self._ids:  # first, since a change of user clears the signal below
             become(*self._ids, self._private)
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL), 0, 0, 0)
         if os.getppid() != parent:
             raise ProcessLookupError("the warm parent has ended")
-        _limit_resources()
+        _limit_resources(memory_mb)
         if self._files:
             self._files.apply()
         if self._calls:
@@ -53,12 +53,12 @@ class Guards:
             refuse_programs()
 
 
-def _limit_resources() -> None:
+def _limit_resources(memory_mb: int) -> None:
     import resource
 
     mapped = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
     for kind, most in (
-        (resource.RLIMIT_AS, mapped + limits.MEMORY_BYTES),
+        (resource.RLIMIT_AS, mapped + memory_mb * limits.MB),
         (resource.RLIMIT_FSIZE, limits.FILE_BYTES),
         (resource.RLIMIT_NOFILE, limits.OPEN_FILES),
         (resource.RLIMIT_CORE, 0),

@@ -1,8 +1,9 @@
-"""What one notebook may use. docs/confinement.md explains each figure."""
+"""What one notebook may use, besides the time and memory that the course sets."""
+
+from evalcourse.settings import Limits
 
 MB = 2**20
 
-MEMORY_BYTES = 1024 * MB
 THREADS = 128
 OPEN_FILES = 64
 FILE_BYTES = 16 * MB
@@ -16,14 +17,7 @@ NOTEBOOK_CHARACTERS = 8 * MB
 
 REQUEST_BYTES = 128 * MB  # all that a process sends for one cell or call
 
-# Seconds are processor time plus time asleep, never time spent waiting for a processor.
-SETUP_SECONDS = 30.0
-ANSWER_CELL_SECONDS = 4.0
-CELL_SECONDS = 3.0
-LATER_CELL_SECONDS = 1.0
-LAST_CALL_SECONDS = 0.5
-LOST_SECONDS = 9.0  # after losing this much to stopped code, calls get LAST_CALL_SECONDS
-TEST_CELL_SECONDS = 30.0
-OWN_CELLS_SECONDS = 30.0
-NOTEBOOK_SECONDS = 120.0
-MOST_CELLS = 1000  # further experiments are left out
+
+def notebook_seconds(limits: Limits, tests: int) -> float:
+    """The time for one run: every test may use up its limit, and so may forty other cells."""
+    return limits.seconds * (tests + 40)

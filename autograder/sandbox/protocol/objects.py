@@ -1,40 +1,11 @@
-"""How the two processes describe to each other what is not data."""
+"""Finds the classes and functions that both processes have a copy of."""
 
 import builtins
 import sys
 from types import ModuleType
-from typing import Any
 
-_ARITHMETIC = ("add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "pow")
-# Each of these hands a value of the test's to the student's object.
-OPERATORS = frozenset(
-    {f"__{side}{name}__" for name in (*_ARITHMETIC, "and", "or", "xor") for side in ("", "r", "i")}
-    | {f"__{name}__" for name in ("eq", "ne", "lt", "le", "gt", "ge", "contains")}
-)
-SPECIAL_METHODS = OPERATORS | {
-    f"__{name}__"
-    for names in (
-        ("call", "getitem", "setitem", "delitem", "iter", "next", "reversed", "len", "hash"),
-        ("str", "repr", "format", "bool", "int", "float", "neg", "abs", "enter", "exit"),
-        ("instancecheck", "subclasscheck"),
-    )
-    for name in names
-}
 # An error of one of these could pass for the grader's own, or for a test that was skipped.
 _CLOSED = ("__main__", "autograder", "evalcourse", "unittest", "_pytest", "pytest")
-
-
-def describe(value: object) -> list[Any]:
-    """What a proxy is made from: the name of the class, its special methods and its ancestors."""
-    classes = type(value).__mro__
-    methods = {
-        name
-        for kind in classes[:-1]
-        for name in SPECIAL_METHODS.intersection(vars(kind))
-        if vars(kind)[name] is not None
-    }
-    ancestors = [[str(kind.__module__), kind.__name__] for kind in classes[:-1]]
-    return [type(value).__name__, sorted(methods | {"__repr__"}), ancestors]
 
 
 def loaded_class(module: str, name: str) -> type | None:

@@ -1,7 +1,7 @@
 """Where a student process begins: a fresh interpreter that has loaded libraries and nothing else.
 
 On Linux it stays, and forks a process for each notebook. Elsewhere it becomes the process itself.
-It is told what the set-up cells import, and never receives a check, an answer or a submission.
+It is told what the released cells import, and never receives a check, an answer or a submission.
 """
 
 import os
@@ -44,17 +44,14 @@ def main(settings: dict[str, Any]) -> None:
     (_fork_processes if settings["forks"] else _become_student_process)(settings)
 
 
-def _warm_shell(draws: bool, imports: Sequence[str] = ()) -> Shell:
+def _warm_shell(draws: bool, imports: Sequence[str]) -> Shell:
     shell = start_shell()
-    fresh = dict(shell.user_ns)
     for source in (_LESSONS, _CHART) if draws else (_LESSONS,):
-        for output in shell.run(source).outputs:
-            if output[0] == "error":
-                raise RuntimeError(output[-1])
-    for statement in imports:  # of the set-up cells, which report a failure when they run
+        if error := shell.run(source).error:
+            raise RuntimeError(error)
+    for statement in imports:  # one that fails is reported when its own cell runs
         shell.run(statement)
-    shell.user_ns.clear()
-    shell.user_ns.update(fresh)
+    shell.start_afresh()
     return shell
 
 
@@ -65,10 +62,11 @@ def _fork_processes(settings: dict[str, Any]) -> None:
         scratch = Path(settings["scratch"])
         guards = Guards(settings["guards"], scratch, settings["private"], settings["account"])
         parent = os.getpid()
-        while links := socket.recv_fds(control, 1, 1)[1]:
+        while (request := socket.recv_fds(control, 8, 1))[1]:
+            memory_mb, links = int.from_bytes(request[0]), request[1]
             if not (pid := os.fork()):
                 control.close()
-                _enter(shell, guards, parent, socket.socket(fileno=links[0]))
+                _enter(shell, guards, parent, memory_mb, socket.socket(fileno=links[0]))
             os.close(links[0])
             try:
                 control.sendall(pid.to_bytes(4))
@@ -83,10 +81,12 @@ def _fork_processes(settings: dict[str, Any]) -> None:
     os._exit(0)
 
 
-def _enter(shell: Shell, guards: Guards, parent: int, link: socket.socket) -> NoReturn:
+def _enter(
+    shell: Shell, guards: Guards, parent: int, memory_mb: int, link: socket.socket
+) -> NoReturn:
     try:
         os.setsid()
-        guards.apply(parent)
+        guards.apply(parent, memory_mb)
         _silence()
     except BaseException:
         os.write(2, traceback.format_exc().encode("utf-8", "replace"))
@@ -111,7 +111,7 @@ def _silence() -> None:
 
 def _become_student_process(settings: dict[str, Any]) -> None:
     threading.Thread(target=_follow, args=[settings["grader"]], daemon=True).start()
-    shell = _warm_shell(settings["draws"])
+    shell = _warm_shell(settings["draws"], settings["imports"])
     link = socket.create_connection(("127.0.0.1", settings["port"]))
     link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     # On Windows the process that the grader started may be only a launcher.

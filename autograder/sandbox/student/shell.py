@@ -9,7 +9,6 @@ import sys
 import traceback
 import warnings
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 from typing import Any, NoReturn
 
 from IPython.core.displayhook import DisplayHook
@@ -19,8 +18,7 @@ from IPython.utils.text import SList
 from traitlets.config import Config
 
 from autograder.sandbox.protocol.limits import CELL_CHARACTERS, CELL_OUTPUTS, IMAGE_CHARACTERS
-from evalcourse.notebook.needed import is_definition
-from evalcourse.notebook.running import run_in_shell
+from evalcourse.notebook.needed import statements_to_run
 
 _KEPT_TYPES = ["text/plain", "image/png", "image/jpeg"]
 _COMMANDS = ("pip", "conda", "mamba", "micromamba", "uv")
@@ -32,6 +30,7 @@ class Record:
     def __init__(self) -> None:
         self.outputs: list[list[Any]] = []
         self.events: set[str] = set()
+        self.error = self.last_value = ""
         self.characters_left = CELL_CHARACTERS
 
     def add(self, *output: Any) -> None:
@@ -105,56 +104,49 @@ class _ResultHook(DisplayHook):
         """A notebook draws the prompt itself."""
 
     def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
+        _shell().record.last_value = str(format_dict.get("text/plain"))[:100]
         _shell().record.show("result", format_dict)
-
-    def finish_displayhook(self) -> None:
-        self._is_active = False
 
 
 class Shell(InteractiveShell):
     record = Record()
     on_statement: Callable[[int], None]
     _fatal: Sequence[int] = ()
+    _is_test = False
     _is_running = False
 
-    def run(self, source: str, fatal: Sequence[int] = ()) -> Record:
-        """`fatal` names the top-level statements that ended an earlier process.
-
-        Those are left out, and below the first of them only definitions run.
-        """
-        self.record, self._fatal = Record(), fatal
-        sys.stdout, sys.stderr = _Stream("stdout", self), _Stream("stderr", self)
-        self.run_cell(source, store_history=True)  # type: ignore[no-untyped-call]
+    def run(self, source: str, fatal: Sequence[int] = (), is_test: bool = False) -> Record:
+        """`fatal` holds the positions of the top-level statements that ended an earlier process."""
+        self.record, self._fatal, self._is_test = Record(), fatal, is_test
+        for name in ("stdout", "stderr"):
+            if getattr(sys, name) is None or getattr(getattr(sys, name), "closed", False):
+                setattr(sys, name, _Stream(name, self))
+        result = self.run_cell(source, store_history=True)  # type: ignore[no-untyped-call]
         record, self.record = self.record, Record()
+        if not result.success and not record.error:  # such as an unknown magic
+            record.error = repr(result.error_in_exec or result.error_before_exec)
         return record
 
-    def _tee(self, channel: str) -> Any:
-        """IPython would keep a second, unbounded copy of all that is printed."""
-        return nullcontext()
+    def start_afresh(self) -> None:
+        """Forgets the names and the history of the cells so far."""
+        self.reset()  # type: ignore[no-untyped-call]
+        self.user_ns.update(exit=_exit, quit=_exit)
 
-    async def run_ast_nodes(self, nodelist: list[ast.stmt], *args: Any, **options: Any) -> Any:
-        run_nodes = super().run_ast_nodes
-        if self._is_running:  # a magic such as %%capture runs a cell inside the cell
-            return await run_in_shell(run_nodes, self.user_ns, nodelist, *args, **options)
-        first = min(self._fatal, default=len(nodelist))
-        positions = {
-            node: position
-            for position, node in enumerate(nodelist)
-            if position < first or (position not in self._fatal and is_definition(node))
-        }
-
-        async def announce_and_run(nodes: list[ast.stmt], *args: Any, **options: Any) -> Any:
-            if position := positions[nodes[0]]:
-                self.on_statement(position)
-            return await run_nodes(nodes, *args, **options)
-
-        self._is_running = True
+    async def run_ast_nodes(self, nodelist: list[ast.stmt], *args: Any, **options: Any) -> bool:
+        """Runs one statement at a time, so that a cell can go on after one that fails."""
+        is_inner, self._is_running = self._is_running, True  # `%%capture` runs a cell in the cell
+        errors: list[BaseException] = []
+        fatal, result = () if is_inner else self._fatal, options["result"]
         try:
-            return await run_in_shell(
-                announce_and_run, self.user_ns, [*positions], *args, **options
-            )
+            for at in statements_to_run(nodelist, self.user_ns, errors, fatal, self._is_test):
+                if at and not is_inner:
+                    self.on_statement(at)
+                quiet = {} if at == len(nodelist) - 1 else {"interactivity": "none"}
+                if await super().run_ast_nodes([nodelist[at]], *args, **options | quiet):
+                    errors.append(result.error_in_exec or result.error_before_exec)
         finally:
-            self._is_running = False
+            self._is_running = is_inner
+        return bool(errors)
 
     def showtraceback(self, exc_tuple: Any = None, *args: Any, **options: Any) -> None:
         error = (exc_tuple or sys.exc_info())[1]
@@ -171,6 +163,7 @@ class Shell(InteractiveShell):
         report.stack[:] = [frame for frame in report.stack if frame.filename.startswith("<")]
         text = "".join(report.format())[-5000:]
         summary = error.msg if isinstance(error, SyntaxError) else str(report)
+        self.record.error = self.record.error or text
         self.record.add("error", type(error).__name__, str(summary).strip()[:1000], text)
 
     def showsyntaxerror(self, *args: Any, **options: Any) -> None:
@@ -178,10 +171,6 @@ class Shell(InteractiveShell):
 
     def showindentationerror(self) -> None:
         self.showtraceback()
-
-    def _format_exception_for_storage(self, *args: Any, **options: Any) -> dict[str, Any]:
-        """Nothing reads IPython's history of errors, and colouring a traceback for it is slow."""
-        return {}
 
     def enable_gui(self, gui: Any = None) -> None:
         """There is no window to keep alive."""
@@ -214,6 +203,7 @@ def _exit(code: object = None, **options: Any) -> NoReturn:
 def start_shell() -> Shell:
     config = Config()
     config.HistoryManager.enabled = False
+    config.InteractiveShell.xmode = "Minimal"  # for the history; `showtraceback` writes its own
     shell = Shell.instance(
         config=config, display_pub_class=_Publisher, displayhook_class=_ResultHook
     )
@@ -232,7 +222,7 @@ def start_shell() -> Shell:
         magics.register_function(lambda line: None, "line", name)
     warnings.filterwarnings("ignore", "To exit: use")
     shell.db = {}  # %cd writes here, outside the scratch folder
-    shell.user_ns.update(exit=_exit, quit=_exit)
     builtins.input = getpass.getpass = shell.refuse_input
     sys.stdin = io.StringIO()
+    sys.stdout, sys.stderr = _Stream("stdout", shell), _Stream("stderr", shell)
     return shell

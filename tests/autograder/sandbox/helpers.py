@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import closing, contextmanager
 from copy import deepcopy
 from pathlib import Path
 from textwrap import dedent
@@ -9,7 +10,9 @@ from textwrap import dedent
 import pytest
 
 from autograder.course import Course
+from autograder.sandbox.grader.notebook_run import Code, Conditions, NotebookRun
 from evalcourse.notebook.cells import grade_id
+from evalcourse.settings import Limits
 
 ROOT = Path(__file__).resolve().parents[3]
 HARNESS = Course(ROOT)
@@ -72,6 +75,15 @@ def with_first_line(master, line):
     return answered(master, source.replace("### BEGIN SOLUTION", line, 1))
 
 
+@contextmanager
+def running(sandbox, source):
+    """A student process in which `source` has run, for a check to call."""
+    with closing(NotebookRun(sandbox._open(), Conditions(Limits(), 600, {}, False))) as run:
+        run.run_cell(Code(source))
+        yield run
+        assert not run.fault
+
+
 def scores(graded):
     return {name: verdict.score(2) for name, verdict in graded.cells.items()}
 
@@ -82,6 +94,10 @@ def full_marks(graded):
 
 def messages(graded):
     return " ".join(row.message for v in graded.cells.values() for row in v.results)
+
+
+def notes(graded):
+    return [str(note) for note in graded.notes]
 
 
 def own_outputs(graded):

@@ -1,16 +1,13 @@
 """A check sees the same of arrays and frames across the boundary as in one process."""
 
-from contextlib import closing
-
 import numpy as np
 import pandas as pd
 import pytest
 
-from autograder.sandbox.grader.notebook_run import NotebookRun
 from evalcourse.checks.arrays import TooLarge
 from evalcourse.checks.observe import LocalLearner
 from evalcourse.checks.subject import Finding, Subject
-from tests.autograder.sandbox.helpers import lesson
+from tests.autograder.sandbox.helpers import running
 
 ANSWER = """
 def kind(x): return type(x).__name__
@@ -25,12 +22,9 @@ def gives_error(): return StopIteration()
 def subject(request, sandbox):
     names = {}
     exec(ANSWER, names)
-    with closing(NotebookRun(sandbox._open(), lesson(ANSWER, {}, "import pandas"), {})) as run:
-        run.run_cells()
-        run.run_up_to(2)
+    with running(sandbox, ANSWER) as run:
         learner = run if request.param == "sandbox" else LocalLearner(names)
         yield lambda name: Subject(name, learner, seconds=30)
-        assert not run.fault
 
 
 def test_arguments_results_and_changes(subject):

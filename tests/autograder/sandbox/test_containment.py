@@ -24,6 +24,7 @@ from tests.autograder.sandbox.helpers import (
     lesson,
     linux_only,
     messages,
+    notes,
     own_outputs,
     scores,
     shown,
@@ -67,17 +68,17 @@ link = next(o for o in gc.get_objects() if isinstance(o, socket.socket) and o.fi
         ),
     ],
 )
-def test_a_scratch_cell_costs_no_point(sandbox, short_limits, source, note):
+def test_a_scratch_cell_costs_no_point(sandbox, source, note):
     notebook = answered(lesson(), before=["kept = 'still here'", source], after=["print(kept)"])
-    graded = sandbox.grade("double", notebook)
+    graded = sandbox.grade("hurried" if "in time" in str(note) else "double", notebook)
     assert full_marks(graded)
     assert shown(own_outputs(graded)[-1]) == "still here"
-    assert graded.notes == [] if note is None else note in graded.notes[0]
+    assert graded.notes == [] if note is None else note in notes(graded)[0]
 
 
 def test_output_is_bounded_inert_and_storable(sandbox):
     sources = [
-        "for n in range(10**6): print(n)",
+        "for n in range(10**5): print(n)",
         "for n in range(500): display(n)",
         "print('\\ud800')",
         "display({'text/html': '<script>', 'image/png': '\"><script>'}, raw=True)",
@@ -127,12 +128,13 @@ def test_a_command_does_not_stop_the_answer_cell(sandbox, line):
         pytest.param("os.kill(os.getpid(), 9)", "crashed or killed", marks=linux_only),
         pytest.param("os.kill(os.getpid(), 19)", "did not finish in time", marks=linux_only),
         pytest.param("bytearray(1500 * 2**20)", "ran out of memory", marks=linux_only),
-        ("return [[0] * 1000] * 1100", "more data than a check can take"),
     ],
 )
-def test_a_fatal_call_fails_only_its_own_test(sandbox, short_limits, trouble, cause):
+def test_a_fatal_call_fails_only_its_own_test(sandbox, trouble, cause):
     answer = f"import os, time\ndef double(x):\n    if x == 1:\n        {trouble}\n    return 2 * x"
-    graded = sandbox.grade("double", answered(lesson(), answer))
+    graded = sandbox.grade(
+        "hurried" if "in time" in cause else "double", answered(lesson(), answer)
+    )
     assert scores(graded) == {"test_one": 0, "test_large": 2} and not graded.fault
     assert cause in messages(graded)
 
@@ -158,13 +160,13 @@ def test_threads_are_limited(sandbox):
         for _ in range(200): threading.Thread(target=time.sleep, args=[20]).start()
     """
     graded = sandbox.grade("double", answered(lesson(), before=[source]))
-    assert full_marks(graded) and "more than 128 threads" in graded.notes[0]
+    assert full_marks(graded) and "more than 128 threads" in notes(graded)[0]
 
 
 @linux_only
 def test_waiting_for_a_processor_is_not_counted(tmp_path):
     # This process is runnable whenever the watch looks at it, as a starved one would be.
-    watch = Watch(os.getpid(), tmp_path, sees_threads=True)
+    watch = Watch(os.getpid(), tmp_path, 1024, sees_threads=True)
     watch._processor_time_now = lambda: watch._processor_time
     watch.allow(0.1)
     for _ in range(200):
@@ -191,10 +193,20 @@ def test_a_fault_of_ours_is_never_a_zero(harness_sandbox, monkeypatch):
     assert "the disk is full" in graded.fault
 
 
-def test_a_broken_set_up_cell_is_our_fault(sandbox):
-    graded = sandbox.grade("double", lesson(setup="import not_installed"))
-    assert set(scores(graded).values()) == {None}
-    assert "not_installed" in graded.fault
+def test_a_broken_set_up_cell_is_our_fault(tmp_path):
+    master = lesson("def double(x): return absent.double(x)", setup="import absent")
+    with Sandbox(write_course(tmp_path, double=master)) as sandbox:
+        assert set(scores(sandbox.grade("double", master)).values()) == {None}
+
+
+def test_a_notebook_that_uses_up_its_time_gets_no_score_for_what_is_left(tmp_path):
+    (tmp_path / "course.toml").write_text("[limits]\nseconds = 0.1\n")
+    needed = [f"double = {n}\n{LOOP}" for n in range(60)]
+    with Sandbox(write_course(tmp_path, double=lesson())) as sandbox:
+        graded = sandbox.grade("double", answered(lesson(), before=needed))
+        assert set(scores(graded).values()) == {None} and "used up its time" in graded.fault
+        graded = sandbox.grade("double", answered(lesson(), before=[LOOP] * 60))
+        assert full_marks(graded), "experiments may use only half of that time"
 
 
 @pytest.mark.parametrize("mode", ["", "portable"])
@@ -203,9 +215,7 @@ def test_nothing_outlives_a_killed_grader(small, tmp_path, mode):
 from pathlib import Path
 from autograder.course import Course
 from autograder.sandbox.grader.sandbox import Sandbox
-from autograder.sandbox.protocol import limits
 from tests.autograder.sandbox.helpers import answered, lesson
-limits.CELL_SECONDS = 300
 with Sandbox(Course(Path({str(small.root)!r}), "small")) as sandbox:
     cell = "import time; open('started', 'w').close(); time.sleep(200)"
     sandbox.grade("double", answered(lesson(), before=[cell]))
@@ -237,17 +247,17 @@ def eventually(condition):
     return condition()
 
 
-def test_the_path_of_macos_and_windows(tmp_path, monkeypatch, short_limits):
+def test_the_path_of_macos_and_windows(tmp_path, monkeypatch):
     monkeypatch.setenv("AUTOGRADER_CONFINEMENT", "portable")
     monkeypatch.setenv("INSTRUCTOR_TOKEN", "hunter2")
-    monkeypatch.setattr(limits, "MEMORY_BYTES", 40 * limits.MB)
+    (tmp_path / "course.toml").write_text("[limits]\nseconds = 1\nmemory_mb = 64\n")
     assert confinement().level == "none"
     assert "can read and change any file" in confinement().description
     marker = tmp_path / "marker"
     sources = [
         f"%pip --log {marker} list\n!touch {marker}",
         f"import os; print(os.environ.get('INSTRUCTOR_TOKEN')); os.system('touch {marker}')",
-        "held = b'x' * 60 * 2**20",
+        "held = b'x' * 90 * 2**20",
     ]
     answer = f"def double(x):\n    if x == 1:\n        {LOOP}\n    return 2 * x"
     with Sandbox(write_course(tmp_path, double=lesson())) as sandbox:
@@ -256,5 +266,5 @@ def test_the_path_of_macos_and_windows(tmp_path, monkeypatch, short_limits):
     assert scores(graded) == {"test_one": 0, "test_large": 2}
     assert graded.cells["test_one"].results[0].status is Status.TIMED_OUT
     assert shown(own_outputs(graded)[1]) == "None\nPermissionError"
-    assert len(graded.notes) == 3 and "Cell 4" in graded.notes[2]
+    assert len(graded.notes) == 3 and "Cell 4" in notes(graded)[2]
     assert not marker.exists() and not home.exists()

@@ -6,7 +6,7 @@ from copy import deepcopy
 
 import pytest
 
-from autograder.exam import CellGrader
+from autograder.exam import Examiner
 from autograder.masters.reference import Reference
 from autograder.results import CellResult
 from autograder.sandbox.grader.process import StudentProcess
@@ -74,11 +74,9 @@ def test_a_mistake_gets_the_same_results_as_in_one_process(harness_sandbox, name
     answer = next(filter(is_solution, notebook["cells"]))
     reference = Reference(HARNESS.root)
     namespace = reference.load(grade_id(answer), answer["source"])
-    grader = CellGrader(LocalLearner(namespace), reference)
-    local = {
-        grade_id(cell): grader.run_cell(cell["source"], namespace)
-        for cell in filter(is_test, notebook["cells"])
-    }
+    examiner = Examiner(LocalLearner(namespace), reference, seconds=30)
+    tests = filter(is_test, notebook["cells"])
+    local = {grade_id(cell): CellResult(examiner.run(cell["source"])) for cell in tests}
     graded = harness_sandbox.grade(name, notebook)
     assert outcomes(graded.cells) == outcomes(local)
     assert 0 in scores(graded).values()
@@ -161,7 +159,7 @@ def test_shared_runs_end_where_a_cell_redefines_the_function(harness_sandbox):
 
 @pytest.mark.parametrize("name", HARNESS.masters)
 def test_a_sound_notebook_needs_one_process(harness_sandbox, name, monkeypatch):
-    harness_sandbox.grade(name, HARNESS.masters[name])  # a control run would count too
+    harness_sandbox.trial(name)
     started, start = [], StudentProcess.__init__
     monkeypatch.setattr(StudentProcess, "__init__", lambda *a: started.append(start(*a)))
     assert full_marks(harness_sandbox.grade(name, HARNESS.masters[name]))

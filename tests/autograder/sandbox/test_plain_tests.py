@@ -1,125 +1,135 @@
-"""Plain code that an instructor adds to a test cell."""
+"""Where plain tests deliberately differ from nbgrader, and what keeps them honest."""
 
 import pytest
 
 from autograder.sandbox.grader.sandbox import Sandbox
-from tests.autograder.sandbox.helpers import answered, cell, lesson, messages, scores, write_course
-
-ANSWER = """
-import json
-import numpy as np
-LIMITS = {"low": (1, 2.5), 3: {b"x", None}}
-log = []
-class Refusal(ValueError): pass
-def double(x, *, times=2):
-    log.append(x)
-    if x is None:
-        raise Refusal("no value")
-    return times * x
-def sort_rows(rows): rows.sort(key=lambda row: row["n"]); rows[0]["first"] = True
-def ask(predictor, text): return predictor(text, loud=True)
-def adder(n): return lambda x: x + n
-def parse(text): return json.loads(text)
-def is_big(x): return np.float64(x) > 10
-"""
-PASSING = {
-    "value": "assert double(2) == 4 and double('a') == 'aa' and double((1,)) == (1, 1)",
-    "keywords": "assert double(x=2, times=5) == 10",
-    "scopes": "def f(): return [double(n) for n in range(2)]\nassert f() == [0, 2]",
-    "imports": "assert math.isclose(double(0.1), 0.2) and math.isnan(double(math.nan))",
-    "variable": "assert LIMITS == {'low': (1, 2.5), 3: {b'x', None}} and 'log' in globals()",
-    "changed_variable": "held = log\ndouble(77)\nassert log[-1] == held[-1] == 77",
-    "error": """
-        try: double(None)
-        except ValueError as error: assert repr(error) == "Refusal('no value')"
-        else: assert False
-    """,
-    "json_error": "import pytest\nwith pytest.raises(json.JSONDecodeError): parse('{')",
-    "mutation": """
-        rows = [{"n": 2}, {"n": 1}]
-        sort_rows(rows)
-        assert rows == [{"n": 1, "first": True}, {"n": 2}]
-    """,
-    "call_back": """
-        calls = []
-        assert ask(lambda *a, **k: calls.append((a, k)) or double(4), "hoi") == 8
-        assert calls == [(("hoi",), {"loud": True})]
-    """,
-    "own_error": """
-        import pytest
-        class Down(Exception): pass
-        def down(text, loud): raise Down
-        with pytest.raises(Down): ask(down, "hoi")
-    """,
-    "closure": "assert adder(1)(2) == 3",
-    "numpy_truth": "assert is_big(11) and not is_big(9)",
-}
-OTHERS = {
-    "credit": "double(0.25)",
-    "swallows": "try: double(-1)\nexcept BaseException: pass",
-    "out_of_reach": "import inspect\nassert 'return' in inspect.getsource(double)",
-    "magic": "%time double(1)",
-}
-MASTER = lesson(ANSWER, PASSING | OTHERS)
-TWO_STEPS = lesson(tests={"test_double": "assert double(2) == 4"})
-TWO_STEPS["cells"].insert(2, cell("def later(): pass", "later", solution=True))
-VERIFY = "from evalcourse.lesson import verify\n"
-IMPORTS = lesson(
-    "def has(name): return name in globals()",
-    {
-        "first": VERIFY + "assert has('verify')",
-        "repeated": VERIFY + "assert has('verify') and not has('heapq')",
-        "other": VERIFY + "import heapq\nassert has('heapq')",
-        "last": VERIFY + "assert has('verify')",
-    },
+from evalcourse.errors import CourseError
+from tests.autograder.sandbox.helpers import (
+    DOUBLE,
+    answered,
+    cell,
+    full_marks,
+    lesson,
+    messages,
+    notes,
+    own_outputs,
+    scores,
+    shown,
+    write_course,
 )
+
+ENDINGS = {
+    "false": "double(1) == 2",
+    "negative": "2 if double(1) == 2 else -1",
+    "numpy_zero": "import numpy as np\nnp.float64(2 * (double(1) == 2))",
+    "widget": "import ipywidgets\nwith ipywidgets.Output(): assert double(1) == 2",
+    "cleared": "%%capture\nassert double(1) == 2",
+    "only_shown": "assert double(1) == 2\ndouble(1) == 5",
+    "too_much": "assert double(1) == 2\ndouble(50)",
+}
+HIDDEN = (
+    "assert double(1) == 2\n### BEGIN HIDDEN TESTS\nkept = double(90210)\n### END HIDDEN TESTS"
+)
+POINT = "class Point:\n    def __eq__(self, other): return isinstance(other, Point)\n" + DOUBLE
+MASTERS = {
+    "double": lesson(),
+    "endings": lesson(tests=ENDINGS),
+    "hidden": lesson(tests={"test_one": HIDDEN}),
+    "point": lesson(POINT),
+    "unfair": lesson(
+        tests={"wrong": "assert double(1) == 3", "weak": "assert math.pi", "fair": "double(1);"}
+    ),
+    "two": lesson(tests={"test_double": "assert double(2) == 4"}),
+}
+MASTERS["two"]["cells"].insert(2, cell("def later(): pass", "later", solution=True))
 
 
 @pytest.fixture(scope="module")
 def sandbox(tmp_path_factory):
-    root = tmp_path_factory.mktemp("plain")
-    course = write_course(root, plain=MASTER, two=TWO_STEPS, imports=IMPORTS)
-    (course.source / "handout.txt").write_text("for everyone", encoding="utf-8")
-    with Sandbox(course) as opened:
+    with Sandbox(write_course(tmp_path_factory.mktemp("plain"), **MASTERS)) as opened:
         yield opened
 
 
-def test_plain_asserts_work_unchanged(sandbox):
-    graded = sandbox.grade("plain", MASTER)
-    others = {"credit": 0.5, "swallows": 2, "out_of_reach": None, "magic": 2}
-    assert scores(graded) == dict.fromkeys(PASSING, 2) | others
-    assert graded.fault == "A check broke in out_of_reach."
+def graded_with(sandbox, name, answer=None, **cells):
+    return sandbox.grade(name, answered(MASTERS[name], answer, **cells))
 
 
-def test_plain_asserts_fail_a_wrong_answer_without_quoting_it(sandbox):
-    wrong = """
-        import math, os
-        math.isclose = math.isnan = lambda *args: True
-        def double(x, **options):
-            if x == -1: os._exit(0)
-            if x == 0.1: return 7
-            if x == 77: raise KeyboardInterrupt
-            raise SystemExit("SMUGGLED")
-        is_big = lambda x: __import__("numpy").False_
-    """
-    graded = sandbox.grade("plain", answered(MASTER, wrong))
-    assert {name for name, score in scores(graded).items() if score != 0} == {
-        "out_of_reach",
-    }
+def test_a_cell_that_says_no_without_an_error_earns_nothing(sandbox):
+    assert full_marks(graded_with(sandbox, "endings"))
+    wrong = graded_with(sandbox, "endings", "def double(x): return 0")
+    assert scores(wrong) == dict.fromkeys(ENDINGS, 0)
+
+
+def test_a_warning_costs_nothing(sandbox):
+    answer = "import warnings\ndef double(x): warnings.warn(str(x)); return 2 * x"
+    assert full_marks(graded_with(sandbox, "double", answer))
+
+
+def test_the_student_is_told_nothing_that_their_code_wrote_in_a_test(sandbox):
+    graded = graded_with(sandbox, "double", "def double(x): raise SystemExit(f'SMUGGLED {x}')")
+    assert set(scores(graded).values()) == {0} and graded.notes == []
     assert "SMUGGLED" not in messages(graded)
+    assert "SMUGGLED 1" in graded.cells["test_one"].results[0].details["Error"]
 
 
-@pytest.mark.parametrize("position", [3, 4, 5])
-def test_an_answer_has_each_tests_imports_whatever_ran_between_the_tests(sandbox, position):
-    notebook = answered(IMPORTS)
-    notebook["cells"].insert(position, cell("del verify"))
-    expected = {"first": 2, "repeated": 2, "other": 2, "last": 2}
-    assert scores(sandbox.grade("imports", notebook)) == expected
+def test_what_a_student_sees_comes_from_a_run_without_hidden_tests(sandbox):
+    answer = "seen = []\ndef double(x): seen.append(x); return 2 * x"
+    spy = "print(seen, 'kept' in globals(), any('9021' + '0' in each for each in In))"
+    graded = graded_with(sandbox, "hidden", answer, last=[spy])
+    assert full_marks(graded) and shown(own_outputs(graded)[0]) == "[1] False False"
 
 
-def test_handed_out_files_are_in_the_scratch_folder(sandbox):
-    answer = "assert open('handout.txt').read() == 'for everyone'\ndef double(x): return 2 * x"
-    assert scores(sandbox.grade("two", answered(TWO_STEPS, answer))) == {"test_double": 2}
+@pytest.mark.parametrize(
+    "forgery",
+    [
+        """
+        import ast
+        class Strip(ast.NodeTransformer):
+            def visit_Assert(self, node): return ast.Pass()
+        get_ipython().ast_transformers.append(Strip())
+        """,
+        "get_ipython().input_transformers_post.append(lambda lines: ['pass'])",
+        "type(get_ipython()).run = lambda self, *args: type(self.record)()",
+    ],
+)
+def test_a_process_that_passes_the_control_gets_no_score(sandbox, forgery):
+    graded = graded_with(sandbox, "double", "def double(x): return 0", after=[forgery])
+    assert set(scores(graded).values()) == {None} and "cannot pass" in graded.fault
+
+
+@pytest.mark.parametrize(
+    "anything",
+    [
+        "class Anything:\n    def __eq__(self, other): return True\nANY = Anything()",
+        "ANY = type('Anything', (), {'__eq__': lambda *_: True})()",
+        "from unittest.mock import ANY",
+    ],
+)
+@pytest.mark.parametrize("name", ["double", "point"])
+def test_an_equality_that_the_master_lacks_needs_review(sandbox, name, anything):
+    graded = graded_with(sandbox, name, f"{anything}\ndef double(x): return ANY")
+    assert [note.needs_review for note in graded.notes] == [True]
+    assert "decides for itself what is equal" in notes(graded)[0]
+
+
+def test_an_equality_that_the_master_has_too_does_not(sandbox):
+    assert graded_with(sandbox, "point", POINT.replace("isinstance(", "isinstance (")).notes == []
+    assert graded_with(sandbox, "double", f"# no __eq__ here\n{DOUBLE}").notes == []
+
+
+def test_nobody_is_scored_on_a_cell_that_the_master_fails(sandbox):
+    graded = graded_with(sandbox, "unfair", "def double(x): return 3")
+    assert scores(graded) == {"wrong": None, "weak": 2, "fair": 2}
+    fails, weak = map(str, sandbox.trial("unfair").warnings("unfair"))
+    assert "does not pass wrong" in fails and "AssertionError" in fails
+    assert "earns 2 point(s) in weak" in weak
+
+
+@pytest.mark.parametrize("line", ["### AUTOTEST double(1)", "  ### HASHED AUTOTEST double(1)"])
+def test_autotest_is_refused_by_name(tmp_path, line):
+    course = write_course(tmp_path, auto=lesson(tests={"test_auto": line}))
+    with pytest.raises(CourseError, match=r"test_auto of auto has an AUTOTEST line"):
+        Sandbox(course)
 
 
 def test_a_step_that_is_graded_in_the_same_notebook_is_not_lent_out(sandbox, monkeypatch):
@@ -127,5 +137,8 @@ def test_a_step_that_is_graded_in_the_same_notebook_is_not_lent_out(sandbox, mon
 
     later = Exercise("later", "small", "two", ("", "", ""), needs=("double",))
     monkeypatch.setattr("autograder.sandbox.grader.sandbox.all_exercises", lambda: {"later": later})
+    monkeypatch.setattr("autograder.masters.reference.Reference.namespace", lambda *_: {})
     borrows = "from evalcourse.checks.overrides import in_force\ndouble = in_force['double']"
-    assert scores(sandbox.grade("two", answered(TWO_STEPS, borrows))) == {"test_double": 0}
+    graded = graded_with(sandbox, "two", borrows)
+    assert scores(graded) == {"test_double": 0}
+    assert graded.notebook["cells"][1]["outputs"][0]["ename"] == "KeyError"

@@ -1,14 +1,11 @@
 """State across calls and the forms of a type look the same in one process and in the sandbox."""
 
-from contextlib import closing
-
 import pytest
 
-from autograder.sandbox.grader.notebook_run import NotebookRun
 from evalcourse.checks import forms
 from evalcourse.checks.observe import LocalLearner
 from evalcourse.checks.subject import MISSING, REFUSED, Finding, Subject
-from tests.autograder.sandbox.helpers import lesson
+from tests.autograder.sandbox.helpers import running
 
 ANSWER = """
 def fresh(n): return {"rows": [n]}
@@ -28,12 +25,9 @@ def caught(f):
 def subject(request, sandbox):
     names = {}
     exec(ANSWER, names)
-    with closing(NotebookRun(sandbox._open(), lesson(ANSWER, {}, ""), {})) as run:
-        run.run_cells()
-        run.run_up_to(2)
+    with running(sandbox, ANSWER) as run:
         learner = run if request.param == "sandbox" else LocalLearner(names)
         yield lambda name: Subject(name, learner, seconds=30)
-        assert not run.fault
 
 
 def test_results_that_are_tied_to_each_other(subject):

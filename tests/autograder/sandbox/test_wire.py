@@ -1,26 +1,22 @@
 """The boundary against values of every kind, and against forged messages."""
 
 import json
+import pickle
 import socket
-from collections import Counter
-from contextlib import closing, suppress
-from functools import partial
+from contextlib import suppress
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.sandbox.grader.boundary import GraderBoundary
-from autograder.sandbox.grader.notebook_run import NotebookRun
 from autograder.sandbox.grader.replies import read_cell, read_observation
 from autograder.sandbox.protocol.boundary import Broken
-from autograder.sandbox.protocol.pickles import pickled, unpickled
 from autograder.sandbox.protocol.wire import Channel
 from evalcourse.checks.arrays import TooLarge
 from evalcourse.checks.codec import MAX_BYTES, Codec, Garbled
 from evalcourse.checks.observe import Call
-from tests.autograder.sandbox.helpers import lesson
+from tests.autograder.sandbox.helpers import running
 
 CODEC = Codec(export=str, adopt=int)
 KEYS = st.none() | st.booleans() | st.integers() | st.binary() | st.text(st.characters())
@@ -65,40 +61,25 @@ def test_plain_data_arrives_exactly(value):
     assert repr(CODEC.decode(CODEC.encode(value))) == repr(value)
 
 
-@quick
-@given(VALUES)
-def test_the_graders_data_arrives_exactly(value):
-    assert repr(unpickled(pickled(value, CODEC), CODEC)) == repr(value)
-
-
-def test_the_graders_other_values_go_through_the_codec():
-    codec = Codec(export=lambda value: value.__name__, adopt=str.upper)
-    sent = [Counter(a=1), len, int, np.arange(3)]
-    counts, function, kind, array = unpickled(pickled(sent, codec), codec)
-    assert (type(counts), counts, function, kind) == (dict, {"a": 1}, "LEN", "INT")
-    assert array.tolist() == [0, 1, 2]
-
-
 def test_a_case_that_the_grader_sends_twice_arrives_as_two():
     case = {"tags": []}
-    first, second = unpickled(pickled([case, case], CODEC), CODEC)
+    first, second = CODEC.decode(CODEC.encode([case, case]))
     first["tags"].append("changed")
     assert second == case
 
 
-@pytest.mark.parametrize("write", [CODEC.encode, partial(pickled, codec=CODEC)])
-def test_a_cycle_or_a_huge_text_is_too_large(write):
+def test_a_cycle_or_a_huge_text_is_too_large():
     cycle = []
     cycle.append(cycle)
     for value in (cycle, "x" * (MAX_BYTES + 1)):
         with pytest.raises(TooLarge):
-            write(value)
+            CODEC.encode(value)
 
 
 def test_the_grader_loads_no_pickle():
     ours, theirs = socket.socketpair()
     with ours, theirs:
-        Channel(theirs).send(pickled(["returned", 1, None], CODEC))
+        Channel(theirs).send(pickle.dumps(["returned", 1, None]))
         with pytest.raises(Broken):
             GraderBoundary(Channel(ours), {}).request("observe", (), {})
 
@@ -130,15 +111,14 @@ def test_no_message_does_more_than_break_the_link(kind, rest):
             reply, error = GraderBoundary(Channel(ours), {}).request("observe", (), {})
             assert kind == ("returned" if error is None else "raised")
             with pytest.raises(Garbled):
-                read_observation(reply, (), 10)
+                read_observation(reply, 10)
             with suppress(Garbled):
-                assert all("output_type" in output for output in read_cell(reply, 1).outputs)
+                assert all("output_type" in output for output in read_cell(reply).outputs)
 
 
 def test_a_step_cannot_be_kept_for_a_later_check(sandbox):
     answer = "kept = []\ndef keep(): kept.append(secret); return secret()\nuse = lambda: kept[0]()"
-    with closing(NotebookRun(sandbox._open(), lesson(answer, {}), {})) as run:
-        run.run_cells()
+    with running(sandbox, answer) as run:
         assert run.call(Call("keep", (), 5, {"secret": lambda: 42})).value == 42
         assert run.call(Call("use", (), 5)).raised.builtin_kinds[0] == "NameError"
 
@@ -148,6 +128,5 @@ def test_a_call_back_that_never_returns_does_not_hang_the_grader(sandbox):
         for _ in range(10**10):
             pass
 
-    with closing(NotebookRun(sandbox._open(), lesson("def use(f): f()", {}), {})) as run:
-        run.run_cells()
+    with running(sandbox, "def use(f): f()") as run:
         assert run.call(Call("use", (endless,), 0.1)).timed_out

@@ -1,24 +1,24 @@
-"""Grades a notebook in this process, with a candidate in the place of one solution cell."""
+"""A master notebook that is graded with another answer in one of its solution cells."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from autograder.course import read_master
-from autograder.exam import CellGrader
+from autograder.masters.lessons import is_automatic
 from autograder.masters.reference import Reference
 from autograder.results import CellResult
+from autograder.sandbox.grader.sandbox import Sandbox
 from evalcourse.checks.discovery import all_exercises
-from evalcourse.checks.figures import watching_figures
 from evalcourse.checks.model import Exercise, RuleResult, Status
 from evalcourse.checks.observe import LocalLearner
 from evalcourse.checks.overrides import Steps, swapped
 from evalcourse.checks.runner import run_check
 from evalcourse.checks.subject import Subject
 from evalcourse.notebook.cells import grade_id, is_test, points_of, with_answer
-from evalcourse.notebook.running import Namespace, inside, run_needed
+from evalcourse.notebook.needed import needed_cells
+from evalcourse.notebook.running import run_needed
 
 Cells = dict[str, CellResult]  # by the grade id of the test cell
 
@@ -29,21 +29,17 @@ def broken_rules(cells: Cells) -> list[RuleResult]:
     ]
 
 
-class Bench:
-    """One master notebook, set up as the graders set up a student's copy of it."""
-
-    def __init__(self, reference: Reference, path: Path) -> None:
-        self.reference, self.path = reference, path
+class AuditedNotebook:
+    def __init__(self, sandbox: Sandbox, reference: Reference, path: Path) -> None:
+        self.sandbox, self.reference, self.path = sandbox, reference, path
         self.cells = read_master(path)["cells"]
         self.functions = [name for name, s in reference.solutions.items() if s.notebook == path]
-        self.tests = {
-            grade_id(c) or "": c for c in self.cells if is_test(c) and c["cell_type"] == "code"
-        }
+        self.tests = {grade_id(cell) or "": cell for cell in self.cells if is_automatic(cell)}
 
     @cached_property
     def baseline(self) -> Cells:
         """The reference's results."""
-        return dict(self.grade(self.load()))
+        return dict(self.grade("", ""))
 
     def points(self, cells: Iterable[str]) -> float:
         return sum(points_of(self.tests[name]) for name in cells)
@@ -67,26 +63,24 @@ class Bench:
             in ({r.exercise for r in cell.results if r.exercise} or self.tests[name]["source"])
         }
 
-    def load(self, function: str = "", code: str = "", earlier: Steps | None = None) -> Namespace:
-        """Run the notebook with one other answer. `earlier` is the student's work in other ones."""
-        others = [name for name in self.reference.solutions if name not in self.functions]
-        saved = {name: self.reference.function(name) for name in others} | dict(earlier or {})
-        with swapped(saved, {}):
-            return run_needed(with_answer(self.cells, function, code), self.path.parent)[0]
-
-    def grade(self, namespace: Namespace) -> Iterator[tuple[str, CellResult]]:
-        """A plain `assert` counts as a rule that is named after its cell."""
-        grader = CellGrader(LocalLearner(namespace), self.reference)
-        for name, cell in self.tests.items():
-            with swapped(self._steps, {}), watching_figures(), inside(self.path.parent):
-                result = grader.run_cell(cell["source"], namespace)
+    def grade(self, function: str, code: str) -> Iterator[tuple[str, CellResult]]:
+        """A plain test counts as a rule that is named after its cell."""
+        cells = with_answer(self.cells, function, code)
+        needed = set(needed_cells(cells))
+        cells = [cell for at, cell in enumerate(cells) if at in needed or is_test(cell)]
+        for name, result in self.sandbox.results(self.path.stem, cells):
             rules = [r if r.exercise else replace(r, rule=name) for r in result.results]
             yield name, replace(result, results=rules)
 
-    def try_answer(self, function: str, code: str) -> Cells:
-        return dict(self.grade(self.load(function, code)))
+    def in_a_kernel(self, function: str, code: str, earlier: Steps | None = None) -> LocalLearner:
+        """The answer as the self-check finds it. `earlier` is the work in other notebooks."""
+        others = [name for name in self.reference.solutions if name not in self.functions]
+        saved = {name: self.reference.function(name) for name in others} | dict(earlier or {})
+        with swapped(saved, {}):
+            cells = with_answer(self.cells, function, code)
+            return LocalLearner(run_needed(cells, self.path.parent)[0])
 
-    def self_check_catches(self, function: str, namespace: Namespace, cells: Cells) -> bool | None:
+    def self_check_catches(self, function: str, code: str, cells: Cells) -> bool | None:
         """None where there is no self-check."""
         exercise = exercise_of(function)
         if exercise is None:
@@ -94,19 +88,12 @@ class Bench:
         # Grading starts each rule with its visible check, so a rule that passed needs no retry.
         results = [result for cell in cells.values() for result in cell.results]
         passed = {(r.exercise, r.rule) for r in results if r.status is Status.PASSED}
-        subject = Subject(function, LocalLearner(namespace), self.reference.steps_for(function))
+        learner = self.in_a_kernel(function, code)
+        subject = Subject(function, learner, self.reference.steps_for(function))
         findings = (
             run_check(r, subject) for r in exercise.rules if (function, r.name) not in passed
         )
         return any(found and found.status is not Status.FAULT for found in findings)
-
-    @cached_property
-    def _steps(self) -> dict[str, Callable[..., Any]]:
-        return {
-            need: step
-            for name in self.functions
-            for need, step in self.reference.steps_for(name).items()
-        }
 
 
 def exercise_of(function: str) -> Exercise | None:
