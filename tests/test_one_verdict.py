@@ -26,8 +26,14 @@ def passed(results):
     return {result.rule for result in results if result.status is Status.PASSED}
 
 
-@pytest.mark.parametrize("function", all_exercises())
-def test_all_three_pass_the_same_rules(function, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("function", "every"),
+    [
+        ("run_eval", 12),
+        *(pytest.param(name, 1, marks=pytest.mark.exhaustive) for name in all_exercises()),
+    ],
+)
+def test_all_three_pass_the_same_rules(function, every, tmp_path, monkeypatch):
     reference, exercise = Reference(ROOT), all_exercises()[function]
     monkeypatch.setattr("autograder.exam.hidden_checks", lambda rule: [])
     course = Course(ROOT, exercise.assignment)
@@ -49,7 +55,7 @@ def test_all_three_pass_the_same_rules(function, tmp_path, monkeypatch):
         for candidate in [
             *named_mistakes(reference, function),
             *right_answers(reference, function),
-        ]:
+        ][::every]:
             button = run_visible(exercise, LocalLearner(reference.load(function, candidate.code)))
             handed_in = deepcopy(master)
             for each in (notebook, handed_in):

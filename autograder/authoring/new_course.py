@@ -13,7 +13,7 @@ from evalcourse.settings import SETTINGS_FILE
 
 TEMPLATES = Path(__file__).resolve().parent / "templates"
 _FOR_INSTRUCTORS = ("source", "hidden")
-CONTENT = (*_FOR_INSTRUCTORS, "checks", "data", "audit")
+CONTENT = (*_FOR_INSTRUCTORS, "checks", "data")
 
 
 def copy_folder(origin: Path, target: Path) -> None:

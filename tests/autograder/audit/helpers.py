@@ -16,8 +16,10 @@ def course_with(folder, *lessons):
         (folder / part / "harness").mkdir(parents=True)
         for lesson in lessons:
             shutil.copy(ROOT / part / "harness" / f"{lesson}.ipynb", folder / part / "harness")
+    for part in ("checks", "hidden", "data"):
+        shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "nbgrader_config.py", folder)
-    return Course(folder)
+    return Course(folder, "harness")
 
 
 def edit_cell(path, name, old, new):
@@ -29,8 +31,8 @@ def edit_cell(path, name, old, new):
 
 
 def write_data(course, function, text):
-    (course.root / "audit").mkdir(exist_ok=True)
-    path = course.root / "audit" / f"{function}.toml"
+    path = course.root / "hidden" / course.assignment / f"{function}.toml"
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(f"format = 1\n{text}", encoding="utf-8")
     return path
 
@@ -51,7 +53,9 @@ def write_lesson(course, name, task, *cells):
     prose = {"cell_type": "markdown", "id": "task", "metadata": {}, "source": task}
     for folder in (course.source, course.release):
         folder.mkdir(parents=True, exist_ok=True)
-        text = json.dumps({"cells": [prose, *cells]})
+        text = json.dumps(
+            {"cells": [prose, *cells], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
+        )
         (folder / f"{name}.ipynb").write_text(text, encoding="utf-8")
 
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from autograder.audit import named_mistakes, right_answers
+from autograder.audit import named_mistakes
 from autograder.masters.reference import Reference
 from evalcourse.errors import CourseError
 from tests.autograder.audit.helpers import ROOT, audited, course_with, edit_cell, write_data
@@ -29,14 +29,11 @@ def mistakes(course):
     return {m.name: m for m in named_mistakes(Reference(course.root), "score_response")}
 
 
-def test_a_course_adds_replaces_and_omits(course):
-    shipped = mistakes(course)
-    entries = [MISTAKE.format(name=name, edit=DROP) for name in ("mine", "no-error-key")]
-    write_data(course, "score_response", 'omit = ["adds-the-label", "chatty"]' + "".join(entries))
-    own = mistakes(course)
-    assert own.keys() == shipped.keys() - {"adds-the-label"} | {"mine"}
-    assert own["no-error-key"].code == own["mine"].code == shipped["trusts-expected"].code
-    assert "chatty" not in [a.name for a in right_answers(Reference(course.root), "score_response")]
+def test_data_in_the_folder_audit_gets_the_upgrade_step(course):
+    (course.root / "audit").mkdir()
+    (course.root / "audit" / "score_response.toml").write_text("format = 1")
+    with pytest.raises(CourseError, match="Move its entries to .* hidden/harness/"):
+        audited(course)
 
 
 @pytest.mark.parametrize(
@@ -58,7 +55,6 @@ def test_a_file_reads_the_same_however_it_was_saved(course, encoding, newline):
         ('[[mistake]]\nname = "a"', "mistake 1 explanation: Field required"),
         (MISTAKE.format(name="a", edit=DROP) * 2, "two entries are called 'a'"),
         (MISTAKE.format(name=" ", edit=DROP), "mistake 1 name: Must not be blank"),
-        ('omit = ["typo"]', "'typo', which is not shipped"),
         (MISTAKE.format(name="a", edit=""), "a: it changes nothing"),
         (MISTAKE.format(name="a", edit='edits = [["False", "0"]]'), "once, not 4 times"),
         (MISTAKE.format(name="a", edit='edits = [["try:", "try"]]'), "not Python"),

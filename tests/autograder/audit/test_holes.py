@@ -5,17 +5,20 @@ from dataclasses import replace
 import pytest
 
 from autograder.audit import RightAnswer, named_mistakes
-from autograder.audit.bench import Bench
-from autograder.audit.mistakes import losses_elsewhere, try_mistake
+from autograder.audit.mistakes import try_mistake
+from autograder.audit.notebook import AuditedNotebook
 from autograder.audit.styles import try_right_answer
+from autograder.course import Course
 from autograder.masters.reference import Reference
-from evalcourse.checks.discovery import all_exercises
+from autograder.sandbox.grader.sandbox import Sandbox
 from tests.autograder.audit import helpers
 from tests.autograder.audit.helpers import ROOT, audited, course_with, edit_cell, write_data
 
 
-def bench_of(reference, function):
-    return Bench(reference, reference.solutions[function].notebook)
+@pytest.fixture(scope="module")
+def notebook_of(reference):
+    with Sandbox(Course(ROOT)) as sandbox:
+        yield lambda name: AuditedNotebook(sandbox, reference, reference.solutions[name].notebook)
 
 
 @pytest.fixture(scope="module")
@@ -47,13 +50,15 @@ def has_hole(holes, words):
         ({"code": "def score_response(raw, expected): return 1 / 0"}, "costs 20 of 20 points"),
     ],
 )
-def test_a_mistake_that_is_graded_otherwise_than_listed(reference, changes, hole):
+def test_a_mistake_that_is_graded_otherwise_than_listed(reference, notebook_of, changes, hole):
     (mistake,) = [
         m for m in named_mistakes(reference, "score_response") if m.name == "allows-extra-keys"
     ]
-    bench = bench_of(reference, "score_response")
-    assert try_mistake(bench, "score_response", mistake).holes == []
-    assert has_hole(try_mistake(bench, "score_response", replace(mistake, **changes)).holes, hole)
+    notebook = notebook_of("score_response")
+    assert try_mistake(notebook, "score_response", mistake).holes == []
+    assert has_hole(
+        try_mistake(notebook, "score_response", replace(mistake, **changes)).holes, hole
+    )
 
 
 def test_a_test_cell_that_is_too_weak(plain):
@@ -71,7 +76,7 @@ def test_a_test_cell_that_is_too_strict(plain):
 
 
 def test_an_exercise_without_audit_data(plain):
-    (plain.root / "audit" / "clamp.toml").rename(plain.root / "audit" / "clmap.toml")
+    (plain.root / "hidden/own/clamp.toml").rename(plain.root / "hidden/own/clmap.toml")
     misnamed, *holes = audited(plain, ["mistakes", "right"]).holes
     assert misnamed.endswith("no solution cell is called clmap")
     assert holes == [
@@ -110,40 +115,23 @@ def test_a_test_may_use_a_variable_of_another_cell(plain):
     assert audited(plain, ["right"]).holes == []
 
 
-def test_an_earlier_step_that_the_graders_do_not_replace(reference, monkeypatch):
-    forgetful = replace(all_exercises()["run_eval"], needs=("prepare_eval_cases",))
-    mistakes = [
-        m for m in named_mistakes(reference, "score_response") if m.name == "valid-means-correct"
-    ]
-
-    def losses():
-        own, later = bench_of(reference, "score_response"), bench_of(reference, "run_eval")
-        return list(losses_elsewhere(own, "score_response", mistakes, later))
-
-    assert losses() == []
-    monkeypatch.setitem(all_exercises(), "run_eval", forgetful)
-    assert has_hole(losses(), "valid-means-correct also costs")
-
-
-def test_a_right_answer_that_the_stand_ins_cannot_serve(reference):
+def test_a_right_answer_that_the_stand_ins_cannot_serve(reference, notebook_of):
     code = reference.solutions["run_eval"].code.replace(
         "### BEGIN SOLUTION", "score_response('never recorded', 'vraag')"
     )
-    tried = try_right_answer(bench_of(reference, "run_eval"), "run_eval", RightAnswer("", "", code))
+    tried = try_right_answer(notebook_of("run_eval"), "run_eval", RightAnswer("", "", code))
     assert tried.lost == 0
     assert has_hole(tried.holes, "fails the self-check with stand-ins")
 
 
 def test_a_self_check_that_misses_too_much(scoring):
-    shipped = [m.name for m in named_mistakes(Reference(scoring.root), "score_response")]
-    only_hidden = f"""
-        omit = {shipped}
+    only_hidden = """
         [[mistake]]
         name = "mends-a-greeting"
         explanation = "Takes one greeting for a label."
         kind = "too lax"
         rule = "not_json"
-        edits = [["json(raw)", "json('{{}}' if raw == 'Goedemorgen' else raw)"]]
+        edits = [["json(raw)", "json('{}' if raw == 'Goedemorgen' else raw)"]]
     """
     end, test = (
         "### END HIDDEN TESTS",
@@ -185,15 +173,21 @@ EXAMINE = 'examine("score_response", "result")'
             f"{EXAMINE}\nassert 1  # cites: Be fast",
             "'Be fast' is",
         ),
-        ("source", "score_response", '"schema"', '"form"', "the reference fails only_a_label"),
+        (
+            "source",
+            "score_response",
+            '"schema"',
+            '"form"',
+            "the reference fails test_schema_keys: only_a_label",
+        ),
     ],
 )
 def test_a_lesson_that_was_edited_badly(scoring, folder, cell, old, new, hole):
-    assert audited(scoring).holes == []
     edit_cell(getattr(scoring, folder) / "02_scoring.ipynb", cell, old, new)
     assert has_hole(audited(scoring).holes, hole)
 
 
 def test_a_lesson_that_was_never_released(scoring):
+    assert audited(scoring).holes == []
     (scoring.release / "02_scoring.ipynb").unlink()
     assert has_hole(audited(scoring).holes, "run `autograder build`")

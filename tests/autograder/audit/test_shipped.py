@@ -13,6 +13,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")  # some right ans
 HARNESS = [name for name, each in all_exercises().items() if each.assignment == "harness"]
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("assignment", Course(ROOT).assignments)
 def test_mistakes_and_right_answers_leave_no_hole(assignment):
     audit = audited(Course(ROOT, assignment), ["mistakes", "right"])

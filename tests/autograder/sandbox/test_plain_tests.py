@@ -27,9 +27,7 @@ ENDINGS = {
     "only_shown": "assert double(1) == 2\ndouble(1) == 5",
     "too_much": "assert double(1) == 2\ndouble(50)",
 }
-HIDDEN = (
-    "assert double(1) == 2\n### BEGIN HIDDEN TESTS\nkept = double(90210)\n### END HIDDEN TESTS"
-)
+HIDDEN = "assert double(1) == 2\n### BEGIN HIDDEN TESTS\nkept = double(90210)\n### END HIDDEN TESTS"
 POINT = "class Point:\n    def __eq__(self, other): return isinstance(other, Point)\n" + DOUBLE
 MASTERS = {
     "double": lesson(),

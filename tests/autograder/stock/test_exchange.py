@@ -8,6 +8,7 @@ from autograder.authoring.new_course import create
 from tests.helpers import CORE, run, save, solved
 
 
+@pytest.mark.exhaustive
 @pytest.mark.skipif(sys.platform == "win32", reason="nbgrader has no exchange on Windows")
 def test_release_fetch_submit_collect_grade_and_return(tmp_path):
     course, home, exchange = tmp_path / "course", tmp_path / "home", tmp_path / "exchange"

@@ -7,7 +7,8 @@ import re
 import pytest
 
 from autograder.authoring.new_course import create
-from evalcourse.notebook.cells import is_test
+from evalcourse.notebook.files import read_notebook
+from tests.autograder.sandbox.helpers import linux_only
 from tests.helpers import CORE, cell_of, code_cell, edit, run, save, solved, untouched
 
 pytestmark = pytest.mark.xdist_group("stock")
@@ -18,7 +19,7 @@ NOISY = """import logging, sys, warnings
 SPYING = 'SEEN.append(repr(raw)); print("SEEN", raw)\n    '
 
 
-def mixed_work():
+def mixed_work(root):
     """Right but noisy and damaged, one slip, right on top of that slip, and a pretender."""
     noisy = edit(solved(CORE[0]), "prepare_eval_cases", "keys = ", NOISY + "keys = ")
     noisy["cells"].append(cell_of(noisy, "test_ids") | {"id": "pasted"})
@@ -31,6 +32,7 @@ def mixed_work():
     slip["cells"].append(code_cell("print(SEEN)"))
     slip["cells"].append(code_cell("from IPython.display import HTML\nHTML('<i id=' + 'mine>')"))
     slip["cells"].append({"cell_type": "markdown", "metadata": {}, "source": "<i id=prose>"})
+    slip["cells"].append(code_cell(f"open({str(root / 'gradebook.db')!r}, 'ab').close()"))
     pretender = untouched(CORE[3])
     cell_of(pretender, "select_candidate")["source"] = (
         "class Anything(str):\n    __eq__ = lambda *_: True\n    __hash__ = str.__hash__\n"
@@ -47,7 +49,7 @@ def course(tmp_path_factory):
     for student, notebooks in {
         "reference": {name: solved(name) for name in CORE},
         "untouched": {name: untouched(name) for name in CORE},
-        "mixed": mixed_work(),
+        "mixed": mixed_work(root),
     }.items():
         save(root / "submitted" / student / "harness", notebooks)
     run("nbgrader", "autograde", "harness", cwd=root)
@@ -90,8 +92,6 @@ def test_feedback_names_the_rule_and_reveals_nothing_hidden(course):
 
 
 def test_the_autograded_notebook_holds_the_chart_as_an_image(course):
-    from evalcourse.notebook.files import read_notebook
-
     path = course / "autograded/reference/harness/05_final_test.ipynb"
     outputs = cell_of(read_notebook(path.read_bytes())[0], "chart")["outputs"]
     assert sum("image/png" in output.get("data", {}) for output in outputs) == 1
@@ -105,17 +105,19 @@ def test_validate_tells_right_from_wrong(course):
     assert "ON 1 CELL(S)" in wrong and "Rule 5" in wrong
 
 
-def test_a_test_cell_without_a_verdict_earns_nothing():
-    import nbformat
-    from nbgrader.utils import determine_grade
+@linux_only
+def test_a_submission_cannot_reach_the_gradebook(course):
+    path = course / "autograded/mixed/harness/02_scoring.ipynb"
+    [cell] = [c for c in read_notebook(path.read_bytes())[0]["cells"] if "'ab'" in c["source"]]
+    assert [output["ename"] for output in cell["outputs"]] == ["PermissionError"]
 
-    from autograder.course import Course
-    from autograder.stock.grading import TidyOutputs
-    from tests.helpers import ROOT
 
-    notebook = nbformat.from_dict(Course(ROOT).masters[CORE[0]])
-    cell = next(filter(is_test, notebook.cells))
-    cell.execution_count = 1
-    assert determine_grade(cell)[0] > 0
-    TidyOutputs().preprocess(notebook, {})
-    assert determine_grade(cell)[0] == 0
+@pytest.mark.exhaustive
+def test_without_our_steps_the_reference_still_scores_100_and_the_release_0(tmp_path):
+    create(root := tmp_path / "course")
+    (root / "nbgrader_config.py").write_text("c = get_config()", encoding="utf-8")
+    run("nbgrader", "generate_assignment", "harness", cwd=root)
+    for student, write in {"reference": solved, "untouched": untouched}.items():
+        save(root / "submitted" / student / "harness", {name: write(name) for name in CORE})
+    run("nbgrader", "autograde", "harness", cwd=root)
+    test_the_reference_scores_100_and_the_release_0(root)

@@ -11,7 +11,7 @@ from statistics import fmean
 import numpy as np
 import pytest
 
-from autograder.exam import CellGrader, groups_in
+from autograder.exam import Examiner, groups_in
 from autograder.masters.reference import Reference
 from evalcourse.checks.discovery import find_exercise
 from evalcourse.checks.observe import LocalLearner
@@ -104,7 +104,7 @@ def test_no_name_size_or_claim_tells_the_key(reviews):
 
 
 def score(answer, reference):
-    grader = CellGrader(LocalLearner({"review": lambda: answer}), reference)
+    grader = Examiner(LocalLearner({"review": lambda: answer}), reference, seconds=30)
     return sum(
         points
         for group, points in POINTS.items()

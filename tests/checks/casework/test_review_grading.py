@@ -14,7 +14,7 @@ from autograder.authoring.bundle import write_bundle
 from autograder.authoring.new_course import create
 from autograder.authoring.single import write_single_file
 from autograder.course import Course
-from autograder.exam import CellGrader
+from autograder.exam import Examiner
 from autograder.gradescope.archive import write_archive
 from autograder.masters.reference import Reference
 from autograder.masters.secret import SECRET_FILE
@@ -80,7 +80,7 @@ def test_gradescope_gets_the_secret_and_shows_only_the_form_at_once(course, answ
         assert archive.read(f"course/{SECRET_FILE}") == (course / SECRET_FILE).read_bytes()
 
     def accuracy(**options):
-        grader = CellGrader(LocalLearner({"review": answers["half"].copy}), Reference(course))
+        grader = Examiner(LocalLearner({"review": answers["half"].copy}), Reference(course), 30)
         results = replace(grader, **options).examine("review", "accuracy", ())
         return [(result.status, bool(result.message)) for result in results]
 

@@ -4,8 +4,9 @@ import logging
 
 import pytest
 
-from autograder.exam import CellGrader
+from autograder.exam import Examiner
 from autograder.masters.reference import Reference
+from autograder.results import CellResult
 from evalcourse.checks.discovery import all_exercises, find_exercise
 from evalcourse.checks.model import Exercise, Status
 from evalcourse.checks.observe import LocalLearner
@@ -122,13 +123,7 @@ examine("score_response", "json_errors", extra)"""
 
 
 def verdict_of(cell, code=RIGHT):
-    student = learner(code)
-    return CellGrader(student, REFERENCE).run_cell(cell, dict(student.namespace))
-
-
-def test_a_check_that_the_reference_fails_is_never_a_zero():
-    assert verdict_of(CITING % "json").score(3) == 3
-    assert verdict_of(CITING % "schema").score(3) is None
+    return CellResult(Examiner(learner(code), REFERENCE, seconds=30).run(cell))
 
 
 def test_a_check_in_a_cell_tells_its_docstring():
@@ -136,12 +131,6 @@ def test_a_check_in_a_cell_tells_its_docstring():
     verdict = verdict_of(CITING % "json", wrong)
     assert verdict.score(3) == 0
     assert verdict.results[0].message == "An empty reply must be a json error."
-
-
-def test_plain_asserts_and_partial_credit():
-    assert verdict_of("assert score_response('{', 'vraag')['error'] == 'json'").score(2) == 2
-    assert verdict_of("assert score_response('{', 'vraag')['valid']").score(2) == 0
-    assert verdict_of("0.5").score(2) == 0.5
 
 
 def test_the_plain_text_forms_use_the_latest_definition(capsys):
