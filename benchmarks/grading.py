@@ -22,8 +22,6 @@ from pathlib import Path
 
 import psutil
 
-from autograder.authoring.new_course import create
-from autograder.authoring.release import build
 from autograder.authoring.synthetic import SyntheticClass
 from autograder.course import Course
 from evalcourse.console import put_scripts_on_path
@@ -81,9 +79,8 @@ def memory_of(pid: int) -> int:
 
 
 def course_with_class(root: Path, size: int) -> Path:
-    create(root)
-    build(Course(root))
-    SyntheticClass(Course(root)).write(root / "submitted", size, damaged=False)
+    subprocess.run([sys.executable, "-m", "autograder", "init", root], check=True)
+    SyntheticClass(Course.here()).write(root / "submitted", size, damaged=False)
     return root
 
 

@@ -1,21 +1,38 @@
-"""The course folder that this process works with: its settings, and where its parts lie."""
+"""A course folder: its settings, where its parts lie, and which one this process works with."""
 
+import json
 import os
-import sys
-from dataclasses import dataclass
-from functools import cached_property
-from importlib.machinery import ModuleSpec
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
+
+from jupyter_core.paths import jupyter_config_path
+from traitlets.config.loader import Config, PyFileConfigLoader
 
 from evalcourse.errors import CourseError
-from evalcourse.settings import SETTINGS_FILE, Settings, read_settings
+from evalcourse.settings import (
+    SETTINGS_FILE,
+    WHOLE_COURSE,
+    Limits,
+    Settings,
+    limits_heading,
+    read_settings,
+)
 
+NBGRADER_FILE = "nbgrader_config.py"
 # nbgrader_config.py sets this, so that a grading kernel finds its course from any folder.
 ROOT_VARIABLE = "AUTOGRADER_COURSE_ROOT"
+HOW_TO_GET_CHECKS = (
+    "The installed checks no longer stand in for a course's own. Run `autograder init` in another "
+    f"place, and copy what your course folder lacks of checks/, hidden/, data/ and {SETTINGS_FILE}."
+)
+# Where nbgrader would wait for ever, an endless loop must still not hold up a class.
+_SECONDS_FOR_NO_LIMIT = 3600
 
 
 def shipped_with(module_file: str) -> Path:
-    """The course that came with a package: inside it when installed, beside it in a checkout."""
+    """A package's course lies inside it when it is installed, and beside it in a checkout."""
     package = Path(module_file).resolve().parent
     return package / "_shipped" if (package / "_shipped").is_dir() else package.parent
 
@@ -23,40 +40,35 @@ def shipped_with(module_file: str) -> Path:
 SHIPPED = shipped_with(__file__)
 
 
-def assignments_in(folder: Path) -> list[str]:
-    """Of `source/` or `notebooks/`."""
-    return sorted({path.parent.name for path in folder.glob("[!.]*/*.ipynb")})
-
-
-@dataclass(frozen=True, eq=False)
-class CourseFolder:
-    """An instructor's folder or a student's bundle. What it lacks comes from the shipped course."""
+@dataclass(frozen=True)
+class Course:
+    """An instructor's folder or a student's bundle, with the assignment that a command is about."""
 
     root: Path
+    chosen: str = ""  # the assignment that was asked for, if any
+
+    @classmethod
+    def here(cls, assignment: str | None = None) -> "Course":
+        """An instructor's command must be run in the course folder itself."""
+        course = cls(instructors_folder(), assignment or "")
+        course.require_assignment()
+        return course
 
     @cached_property
     def settings(self) -> Settings:
-        own = self.root / SETTINGS_FILE
-        return read_settings(own) if own.is_file() else Settings()
+        path = self.root / SETTINGS_FILE
+        return read_settings(path) if path.is_file() else Settings()
 
     @property
-    def notebooks(self) -> Path:
-        own = self.root / "notebooks"
-        return own if own.is_dir() or not self._is_bare else SHIPPED / "notebooks"
+    def assignments(self) -> list[str]:
+        """A bundle has no source/, so there they are the assignments whose checks it holds."""
+        return assignments_in(self.root / "source") or sorted(
+            path.name for path in self.root.glob("checks/[!._]*")
+        )
 
     @cached_property
-    def assignments(self) -> list[str]:
-        """Those whose checks and data can be used."""
-        names = assignments_in(self.root / "source") or [
-            path.name for path in self.root.glob("checks/[!._]*")
-        ]
-        return sorted({*names, *(assignments_in(SHIPPED / "notebooks") if self._is_bare else ())})
-
-    def part(self, kind: str, assignment: str, shipped: Path = SHIPPED) -> Path:
-        """An assignment's folder in `checks`, `hidden` or `data`. It need not exist."""
-        own, fallback = self.root / kind / assignment, shipped / kind / assignment
-        borrows = not own.exists() and assignment in self.assignments and fallback.is_dir()
-        return fallback if borrows else own
+    def assignment(self) -> str:
+        return self.chosen or self.default_assignment(self.assignments)
 
     def default_assignment(self, present: list[str]) -> str:
         stated = self.settings.default_assignment
@@ -67,72 +79,124 @@ class CourseFolder:
             f"or name one of them as default_assignment in {SETTINGS_FILE}."
         )
 
+    def require_assignment(self) -> None:
+        if self.assignment not in (known := assignments_in(self.root / "source")):
+            listed = ", ".join(known) or "none"
+            raise CourseError(f"source/ has no assignment {self.assignment!r}. It has: {listed}.")
+
+    def part(self, kind: str, assignment: str) -> Path:
+        """Gives an assignment's folder in `checks`, `hidden` or `data`, which need not exist."""
+        return self.root / kind / assignment
+
     @property
-    def _is_bare(self) -> bool:
-        """As version 1 made it: master notebooks, and everything else from the package."""
-        return not any((self.root / name).exists() for name in (SETTINGS_FILE, "checks"))
+    def notebooks(self) -> Path:
+        return self.root / "notebooks"
+
+    @property
+    def source(self) -> Path:
+        return self.root / "source" / self.assignment
+
+    @property
+    def release(self) -> Path:
+        return self.notebooks / self.assignment
+
+    @property
+    def results(self) -> Path:
+        return self.root / "results" / self.assignment
+
+    @cached_property
+    def masters(self) -> dict[str, dict[str, Any]]:
+        """These are the assignment's notebooks in source/, by name, in lesson order."""
+        return {path.stem: read_master(path) for path in sorted(self.source.glob("*.ipynb"))}
+
+    def limits(self, notebook: str) -> Limits:
+        """The notebook is named with its assignment, as in "harness/02_scoring"."""
+        stated: dict[str, Any] = {}
+        for scope in (WHOLE_COURSE, notebook.partition("/")[0], notebook):
+            stated |= self.complete_settings.limits.get(scope, {})
+        return Limits(**stated)
+
+    @cached_property
+    def complete_settings(self) -> Settings:
+        """These hold without nbgrader_config.py, since its time limit is filled in if needed."""
+        limits = self.settings.limits
+        masters = self.root.glob("source/[!.]*/*.ipynb")
+        names = sorted(f"{path.parent.name}/{path.stem}" for path in masters)
+        if names and (unknown := limits.keys() - {WHOLE_COURSE, *self.assignments, *names}):
+            raise CourseError(
+                f"{self.root / SETTINGS_FILE}: {limits_heading(min(unknown))} names no assignment "
+                f"or notebook in source/. The notebooks are: {', '.join(names)}."
+            )
+        stated = limits.get(WHOLE_COURSE, {})
+        seconds = stated.get("seconds") or _timeout_in(self.nbgrader_config())
+        return replace(self.settings, limits=limits | {WHOLE_COURSE: stated | {"seconds": seconds}})
+
+    def nbgrader_config(self) -> Config:
+        """The files are found and merged as nbgrader's own commands do it."""
+        config = Config()
+        config.CourseDirectory.root = str(self.root)
+        for folder in [*map(Path, reversed(jupyter_config_path())), self.root]:
+            if (path := folder / NBGRADER_FILE).is_file():
+                try:
+                    config.merge(PyFileConfigLoader(path.name, str(folder)).load_config())
+                except Exception as error:
+                    raise CourseError(f"{path} cannot be read: {error!r}") from error
+        return config
+
+
+def _timeout_in(config: Config) -> float:
+    seconds = Limits.seconds
+    for step in ("NotebookClient", "ExecutePreprocessor", "Execute"):  # a subclass wins
+        for section in (config, config.Autograde):
+            seconds = section[step].get("timeout", seconds)
+    if not isinstance(seconds, int | float | None):
+        raise CourseError(f"{NBGRADER_FILE}: the timeout must be a number, not {seconds!r}.")
+    return seconds if seconds and seconds > 0 else _SECONDS_FOR_NO_LIMIT
+
+
+def read_master(path: Path) -> dict[str, Any]:
+    """Reads one of the instructor's notebooks, and makes each cell's source one string."""
+    try:
+        notebook: dict[str, Any] = json.loads(path.read_bytes())
+        for cell in notebook["cells"]:
+            cell["source"] = "".join(cell["source"])
+    except (ValueError, KeyError, TypeError) as error:
+        raise CourseError(f"{path} is not a readable notebook: {error}") from error
+    return notebook
+
+
+def assignments_in(folder: Path) -> list[str]:
+    """The folder is `source/` or `notebooks/`."""
+    return sorted({path.parent.name for path in folder.glob("[!.]*/*.ipynb")})
 
 
 def is_instructors(folder: Path) -> bool:
-    return (folder / "nbgrader_config.py").is_file() and (folder / "source").is_dir()
+    return (folder / NBGRADER_FILE).is_file() and (folder / "source").is_dir()
 
 
-def _nearest() -> Path:
+def instructors_folder() -> Path:
+    if not is_instructors(folder := Path.cwd().resolve()):
+        raise CourseError(
+            f"{folder} is not a course folder: it needs {NBGRADER_FILE} and source/. "
+            "Go to your course folder, or make one with `autograder init DIR`."
+        )
+    return folder
+
+
+@cache
+def current_course() -> Course:
+    """A process finds its course once and keeps it, since it imports that course's checks."""
     named = [Path(os.environ[ROOT_VARIABLE])] if os.environ.get(ROOT_VARIABLE) else []
     # A submission is graded among its own files, and must not pass them off as the course.
     if named and os.environ.get("NBGRADER_EXECUTION") == "autograde":
-        return named[0]
+        return Course(named[0].resolve())
     for folder in (Path.cwd(), *Path.cwd().parents, *named):
         is_bundle = (folder / SETTINGS_FILE).is_file() and (folder / "notebooks").is_dir()
         if is_bundle or is_instructors(folder):
-            return folder
-    return SHIPPED
-
-
-_current: CourseFolder | None = None
-_mounted: list[str] = []
-
-
-def current_course() -> CourseFolder:
-    return _current or use_course(_nearest())
-
-
-def use_course(root: Path) -> CourseFolder:
-    """From now on, checks and data are those of the course in `root`."""
-    global _current
-    if _current is None or _current.root != root.resolve():
-        _current = CourseFolder(root.resolve())
-        prefixes = tuple(f"{package}." for package in _mounted)
-        for name in [name for name in sys.modules if name.startswith(prefixes)]:
-            del sys.modules[name]
-    return _current
+            return Course(folder.resolve())
+    return Course(SHIPPED)
 
 
 def data_path(name: str) -> Path:
-    """Where a file of the course's `data/` folder is, in a lesson, in a check and when grading."""
-    first, *rest = Path(name).parts
-    return current_course().part("data", first).joinpath(*rest)
-
-
-@dataclass(frozen=True)
-class Mount:
-    """Makes `<kind>/<assignment>/` of the current course importable as `<package>.<assignment>`."""
-
-    package: str
-    kind: str
-    shipped: Path = SHIPPED
-
-    def install(self) -> None:
-        _mounted.append(self.package)
-        sys.meta_path.insert(0, self)
-
-    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
-        package, _dot, assignment = name.rpartition(".")
-        if package != self.package:
-            return None
-        folder = current_course().part(self.kind, assignment, self.shipped)
-        if not folder.is_dir():
-            raise ModuleNotFoundError(f"This course has no {self.kind}/{assignment}/.", name=name)
-        spec = ModuleSpec(name, None, is_package=True)
-        spec.submodule_search_locations = [str(folder)]
-        return spec
+    """Finds a file of the course's `data/` folder, in a lesson, in a check and when grading."""
+    return current_course().root / "data" / name

@@ -21,14 +21,20 @@ def start(assignment: str, requirements: dict[str, str]) -> None:
         )
     _install([wanted for name, wanted in requirements.items() if not _is_installed(name)])
 
+    from contextlib import chdir
+
+    from evalcourse.course import current_course
+
+    with chdir(_UNPACKED):  # the notebook itself may lie inside some other course
+        course = current_course()
+
     from IPython.core.getipython import get_ipython
 
-    from evalcourse.course import use_course
     from evalcourse.display.notices import notice
     from evalcourse.notebook.single.kernel import share_kernel
     from evalcourse.steps.single import lessons_of
 
-    _copy_support_files(use_course(_UNPACKED).notebooks / assignment)
+    _copy_support_files(course.notebooks / assignment)
     share_kernel(get_ipython(), assignment, lessons_of(assignment))
     notice("The course's code and data are ready. Go on below.", "✓")
 

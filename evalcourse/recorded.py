@@ -18,7 +18,6 @@ __all__ = [  # noqa: F822
 
 
 def __getattr__(name: str) -> Any:
-    """Looked up each time, since a process may go on to another course."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module("evalcourse.exercises.regression.recorded"), name)

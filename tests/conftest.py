@@ -4,7 +4,8 @@ import shutil
 import pytest
 
 from evalcourse.console import put_scripts_on_path
-from evalcourse.course import ROOT_VARIABLE, SHIPPED, use_course
+from evalcourse.course import ROOT_VARIABLE
+from tests.courses import ROOT, enter_course
 
 os.environ["MPLBACKEND"] = "agg"
 put_scripts_on_path()
@@ -25,12 +26,12 @@ def pytest_collection_modifyitems(config, items):
 
 @pytest.fixture(autouse=True)
 def shipped_course(monkeypatch):
-    """Working on a course makes it the process's current one; other tests must not inherit that."""
-    monkeypatch.setenv(ROOT_VARIABLE, "")
+    """A test may enter another course; other tests must not inherit that."""
+    enter_course(ROOT)
     monkeypatch.delenv(ROOT_VARIABLE)
-    use_course(SHIPPED)
     yield
-    use_course(SHIPPED)
+    enter_course(ROOT)
+    os.environ.pop(ROOT_VARIABLE)
 
 
 @pytest.fixture(scope="module")

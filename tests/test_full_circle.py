@@ -7,17 +7,17 @@ import zipfile
 import pytest
 
 from autograder.authoring.bundle import write_bundle
-from autograder.authoring.new_course import create
 from autograder.course import Course
 from evalcourse.errors import CourseError
 from tests.autograder.downloads import Person, download, grades_in, roster, zipped
+from tests.courses import new_course
 from tests.helpers import CORE, cell_of, edit, run, save, solved
 from tests.installed import call, install
 
 
 def test_from_the_bundle_to_the_imported_grade(tmp_path):
     course, unzipped = tmp_path / "course", tmp_path / "llm-evaluation"
-    create(course)
+    new_course(course)
     run("autograder", "bundle", "--out", "students.zip", cwd=course)
     with zipfile.ZipFile(course / "students.zip") as bundle:
         bundle.extractall(tmp_path)
@@ -52,7 +52,7 @@ def test_from_the_bundle_to_the_imported_grade(tmp_path):
 
 
 def test_the_bundle_refuses_an_answer_left_beside_the_lessons(tmp_path):
-    create(tmp_path)
+    new_course(tmp_path)
     answer = cell_of(solved(CORE[0]), "prepare_eval_cases")["source"]
     (tmp_path / "source" / "harness" / "draft.py").write_text(answer, "utf-8")
     with pytest.raises(CourseError, match="draft.py holds a secret part"):

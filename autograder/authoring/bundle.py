@@ -5,7 +5,6 @@ import json
 import zipfile
 from dataclasses import replace
 from importlib import metadata
-from itertools import product
 from pathlib import Path
 from unicodedata import normalize
 
@@ -22,7 +21,7 @@ from autograder.authoring.release import fresh_release
 from autograder.authoring.slips import refuse_slips
 from autograder.course import SHIPPED, Course, files_in
 from evalcourse.checks.discovery import all_exercises
-from evalcourse.course import CourseFolder, assignments_in, use_course
+from evalcourse.course import assignments_in
 from evalcourse.errors import CourseError
 from evalcourse.settings import SETTINGS_FILE
 from evalharness.datasets.cases import DEFAULT_SUITE
@@ -66,20 +65,18 @@ def write_bundle(course: Course, out: Path) -> list[str]:
     files, assignments = student_files(course)
     # By this list, start.py knows what an older bundle in the same folder left behind.
     files["evalcourse/bundled.txt"] = normalize("NFC", "\n".join(sorted(files))).encode()
-    folder = use_course(course.root)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         for name in sorted(files):
-            archive.writestr(f"{folder.settings.bundle_folder}/{name}", files[name])
+            archive.writestr(f"{course.settings.bundle_folder}/{name}", files[name])
     write_atomically(out, packed.getvalue())
     return assignments
 
 
 def student_files(course: Course) -> tuple[dict[str, bytes], list[str]]:
     """All that students get, by path, and the assignments among it. It holds no answer."""
-    folder = use_course(course.root)
     assignments = _with_prerequisites(course)
-    files = _engine_files() | _content_files(course, folder) | _made_files(course, assignments)
+    files = _engine_files() | _content_files(course) | _made_files(course, assignments)
     for assignment in assignments:
         # Released afresh: notebooks/ may be stale, or hold somebody's answers.
         refuse_slips(Course(course.root, assignment))
@@ -111,25 +108,23 @@ def _engine_files() -> dict[str, bytes]:
     return {name: path.read_bytes() for name, path in files.items()}
 
 
-def _content_files(course: Course, folder: CourseFolder) -> dict[str, bytes]:
-    """Of every assignment that the course has, since one lesson may use another's helpers."""
+def _content_files(course: Course) -> dict[str, bytes]:
+    """Every assignment's checks and data go along, since one lesson may use another's helpers."""
     refuse_foreign_data(course)
-    uses_ours = any(b"evalcourse." in p.read_bytes() for p in course.source.glob("*.ipynb"))
-    kept = folder.assignments if uses_ours else course.assignments
-    dropped = {*assignments_in(SHIPPED / "source"), *folder.assignments} - {*kept}
+    dropped = {*assignments_in(SHIPPED / "source")} - {*course.assignments}
     files = {
         f"data/{name}": path
         for name, path in files_in(course.root / "data").items()
         if name.partition("/")[0] not in dropped
     }
-    for kind, assignment in product(("checks", "data"), kept):
-        found = files_in(folder.part(kind, assignment))
-        files |= {f"{kind}/{assignment}/{name}": path for name, path in found.items()}
+    for assignment in course.assignments:
+        found = files_in(course.part("checks", assignment))
+        files |= {f"checks/{assignment}/{name}": path for name, path in found.items()}
     return {name: path.read_bytes() for name, path in files.items()}
 
 
 def _made_files(course: Course, assignments: list[str]) -> dict[str, bytes]:
-    settings = course.settings
+    settings = course.complete_settings
     if settings.default_assignment not in assignments:
         settings = replace(settings, default_assignment=assignments[0])
     others = [name for name in assignments if name != settings.default_assignment]

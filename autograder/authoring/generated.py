@@ -7,9 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from autograder.course import SHIPPED, Course
-from autograder.hidden import hidden_folder
 from autograder.masters.secret import PUBLIC_SECRET, SECRET_FILE, create_secret, derived, own_secret
-from evalcourse.course import use_course
 from evalcourse.errors import CourseError
 
 _STAMP = "README.txt"
@@ -29,7 +27,7 @@ def write_generated(course: Course) -> list[Path]:
         generator = importlib.import_module(f"autograder.hidden.{course.assignment}.generator")
         files: dict[str, bytes] = {**generator.generate(), _STAMP: _stamp(secret).encode()}
     except Exception as error:
-        path = hidden_folder(course.assignment) / "generator.py"
+        path = course.part("hidden", course.assignment) / "generator.py"
         raise CourseError(f"{path} failed. {type(error).__name__}: {error}") from error
     if odd := [n for n in files if Path(n).name != n or not isinstance(files[n], bytes)]:
         raise CourseError(f"`generate` must give bytes under plain file names, unlike {odd[0]!r}.")
@@ -66,8 +64,7 @@ def secret_warnings(course: Course) -> Iterator[str]:
 
 
 def _has_generator(course: Course) -> bool:
-    use_course(course.root)
-    return (hidden_folder(course.assignment) / "generator.py").is_file()
+    return (course.part("hidden", course.assignment) / "generator.py").is_file()
 
 
 def _is_shipped(course: Course) -> bool:

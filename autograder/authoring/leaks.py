@@ -5,10 +5,8 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from autograder.course import read_master
-from autograder.hidden import hidden_folder
+from autograder.course import Course, read_master
 from autograder.masters.secret import own_secret
-from evalcourse.course import use_course
 from evalcourse.notebook.cells import grade_id, is_solution
 
 _MARKER = re.compile(r"^\W*BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)\W*$", re.MULTILINE)
@@ -51,7 +49,7 @@ def _secrets(root: Path) -> Iterator[tuple[str, str]]:
                 for passage in _passages(region):
                     yield f"a secret part of the cell {grade_id(cell)} of {path.name}", passage
     for path in sorted(
-        path for name in use_course(root).assignments for path in hidden_folder(name).rglob("*.py")
+        path for name in Course(root).assignments for path in root.glob(f"hidden/{name}/**/*.py")
     ):
         for function in re.findall(
             r"^@hidden.*?(?=\n\n\n|\Z)", path.read_text("utf-8"), re.M | re.S

@@ -5,12 +5,11 @@ import keyword
 import re
 from pathlib import Path
 
-from autograder.authoring.new_course import TEMPLATES, copy_folder
-from autograder.course import SHIPPED, Course
+from autograder.authoring.new_course import TEMPLATES
+from autograder.course import Course, require_checks
 from autograder.masters.reference import Reference
 from evalcourse import lesson
 from evalcourse.checks.discovery import all_exercises
-from evalcourse.course import use_course
 from evalcourse.errors import CourseError
 
 # An exercise of one of these names would replace something that its own notebook uses.
@@ -19,6 +18,7 @@ _RESERVED = {*vars(builtins), *lesson.__all__, "cites", "examine", "setup"}
 
 def write_exercise(course: Course, name: str) -> list[Path]:
     """Writes nothing if any of the files is there."""
+    require_checks(course)
     for word in (course.assignment, name):
         if not re.fullmatch(r"[A-Za-z]\w{0,40}", word, re.ASCII) or keyword.iskeyword(word):
             raise CourseError(
@@ -29,26 +29,17 @@ def write_exercise(course: Course, name: str) -> list[Path]:
         raise CourseError(f"The name {name} is in use, in Python or in this course. Take another.")
     numbers = [int(found[0]) for each in course.masters if (found := re.match(r"\d+", each))]
     notebook = f"{max(numbers, default=0) + 1:02}_{name}"
-    folder = use_course(course.root)
-    parts = {
-        "checks": folder.part("checks", course.assignment),
-        "hidden": folder.part("hidden", course.assignment, SHIPPED),
-    }
-    checks, hidden = (course.root / kind / course.assignment for kind in parts)
+    checks, hidden = (course.part(kind, course.assignment) for kind in ("checks", "hidden"))
     targets = {
         "lesson.ipynb": course.source / f"{notebook}.ipynb",
         "checks.py": checks / f"{name}.py",
         "hidden.py": hidden / f"{name}.py",
         "audit.toml": hidden / f"{name}.toml",
     }
-    for path in [*targets.values(), *(part / f"{name}.py" for part in parts.values())]:
+    for path in targets.values():
         if path.exists():
             raise CourseError(f"{path} exists, so nothing was written. Take another name.")
 
-    # A folder of the course's own replaces the shipped one, so it starts as a copy of that.
-    for part, own in zip(parts.values(), (checks, hidden), strict=True):
-        if not own.exists():
-            copy_folder(part, own)
     names = {"exercise": name, "assignment": course.assignment, "notebook": notebook}
     for template, path in targets.items():
         text = (TEMPLATES / "exercise" / template).read_text("utf-8")

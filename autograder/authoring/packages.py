@@ -9,7 +9,6 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
 from autograder.course import Course
-from evalcourse.course import use_course
 from evalcourse.errors import CourseError
 from evalcourse.notebook.code import parse
 from evalcourse.notebook.regions import released
@@ -51,7 +50,7 @@ def package_warnings(course: Course) -> Iterator[str]:
 
 def course_requirements(course: Course) -> list[Requirement]:
     try:
-        return [Requirement(text) for text in use_course(course.root).settings.packages]
+        return [Requirement(text) for text in course.settings.packages]
     except InvalidRequirement as error:
         raise CourseError(f"A package in {SETTINGS_FILE} is not as pip takes it: {error}") from None
 

@@ -93,9 +93,8 @@ def _register(course: Course) -> None:
 def _record_stand_ins(course: Course) -> None:
     os.environ["MPLBACKEND"] = "agg"
     for path, data in record_stand_ins(Reference(course.root)).items():
-        if path.is_relative_to(course.root.resolve() / "checks"):  # the shipped ones are not ours
-            path.parent.mkdir(exist_ok=True)
-            write_atomically(path, data)
+        path.parent.mkdir(exist_ok=True)
+        write_atomically(path, data)
 
 
 def _read(path: Path) -> Notebook:

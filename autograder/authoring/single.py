@@ -130,7 +130,7 @@ def _opening_cells(course: Course, packed: bytes) -> list[Cell]:
         "single_introduction.md",
         **common,
         assignment=course.assignment,
-        settings=current_course().settings,
+        settings=course.settings,
     )
     metadata = {**_COLLAPSED, "deletable": False, "editable": False}
     first = {"cell_type": "code", "id": "course", "metadata": metadata, "source": code}

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from autograder.authoring.packages import course_requirements
-from autograder.course import Course, files_in
+from autograder.course import Course, files_in, require_checks
 from autograder.exam import groups_in
 from autograder.hidden import hidden_checks
 from autograder.masters.reference import Reference, shared_id
@@ -22,6 +22,7 @@ _PICTURES = (".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp")
 
 def refuse_slips(course: Course) -> None:
     """Raises CourseError for the slips with which nothing may be handed out."""
+    require_checks(course)
     slips = [*_unfit_exercises(course, Reference(course.root)), *_pictures_of_answers(course)]
     for name, master in course.masters.items():
         found = [*_unknown_groups(master["cells"]), *_stale_points(master["cells"])]
@@ -65,11 +66,10 @@ def _unfit_exercises(course: Course, reference: Reference) -> Iterator[str]:
         if course.source not in (each.notebook.parent for each in found):
             continue
         if not any(exercise_in(each.notebook, name) for each in found):
-            if exercise.assignment in course.assignments or _has_own_checks(course):
-                yield (
-                    f"The Exercise {name} names the notebook {exercise.assignment}/"
-                    f"{exercise.notebook}, but its solution cell is in {found[0].notebook.name}."
-                )
+            yield (
+                f"The Exercise {name} names the notebook {exercise.assignment}/"
+                f"{exercise.notebook}, but its solution cell is in {found[0].notebook.name}."
+            )
             continue
         if len(found) > 1:
             yield shared_id(name, found)
@@ -80,10 +80,6 @@ def _unfit_exercises(course: Course, reference: Reference) -> Iterator[str]:
             reference.namespace(name)
             for rule in exercise.rules:
                 hidden_checks(rule)
-
-
-def _has_own_checks(course: Course) -> bool:
-    return (course.root / "checks" / course.assignment).is_dir()
 
 
 def _unknown_groups(cells: list[Cell]) -> Iterator[str]:

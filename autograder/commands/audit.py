@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from autograder.commands import Assignment
-from autograder.course import Course
+from autograder.course import Course, require_checks
 
 
 class _Part(StrEnum):
@@ -31,7 +31,9 @@ def command(
     from autograder.audit.report import LEGEND, function_lines, summary_lines
     from autograder.audit.run import Audit
 
-    audit = Audit(Course.here(assignment), [each.value for each in part or _Part], function)
+    course = Course.here(assignment)
+    require_checks(course)
+    audit = Audit(course, [each.value for each in part or _Part], function)
     if "mistakes" in audit.parts:
         print(LEGEND)
     for done in audit.run():

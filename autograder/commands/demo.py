@@ -1,13 +1,15 @@
 """`autograder demo`."""
 
+import os
 import tempfile
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from autograder.authoring.new_course import create
 from autograder.commands import Assignment
-from autograder.course import Course
+from autograder.course import SHIPPED, SHIPPED_LESSONS, SHIPPED_PARTS, Course, require_checks
 from evalcourse.course import is_instructors
 from evalcourse.errors import CourseError
 
@@ -23,22 +25,22 @@ def command(
     ] = None,
 ) -> None:
     """Grade a synthetic class in a scratch course, to see the results. No real data is touched."""
-    from autograder.authoring.new_course import CONTENT, create
+    own = Course.here(assignment) if is_instructors(Path.cwd()) else None
+    assignment = own.assignment if own else assignment or Course(SHIPPED_LESSONS).assignment
+    model = own or Course(SHIPPED, assignment)
+    model.require_assignment()
+    if own:
+        require_checks(own)
+    root = (out or Path(tempfile.mkdtemp(prefix="autograder-demo-"))).resolve()
+    if any(root.is_relative_to(model.root.resolve() / name) for name in SHIPPED_PARTS):
+        raise CourseError(f"--out must lie outside the folders {', '.join(SHIPPED_PARTS)}.")
+    create(root, like=own.root if own else None)
+    os.chdir(root)  # before the imports, with which this process settles on its course
+    from autograder.authoring.generated import write_generated
     from autograder.authoring.synthetic import SyntheticClass
-    from autograder.course import SHIPPED
     from autograder.grading.run import Request, grade_class, plain_console
     from autograder.reports.folder import SYNTHETIC_LABEL
 
-    model = (
-        Course.here(assignment) if is_instructors(Path.cwd()) else Course(SHIPPED, assignment or "")
-    )
-    if model.assignment not in model.assignments:
-        known = ", ".join(model.assignments)
-        raise CourseError(f"The course has no assignment {assignment!r}. It has: {known}.")
-    root = (out or Path(tempfile.mkdtemp(prefix="autograder-demo-"))).resolve()
-    if any(root.is_relative_to(model.root.resolve() / name) for name in CONTENT):
-        raise CourseError(f"--out must lie outside the course's {', '.join(CONTENT)} folders.")
-    create(root, like=model.root if is_instructors(Path.cwd()) else None)
     # Settings for the whole computer may name the real gradebook and folders.
     with (root / "nbgrader_config.py").open("a", encoding="utf-8") as config:
         config.write("\n# A scratch course keeps everything inside its own folder.\n")
@@ -51,7 +53,8 @@ def command(
     )
 
     course, console = Course(root, model.assignment), plain_console()
-    SyntheticClass(model).write(root / "submitted", students, damaged=True)
+    write_generated(course)
+    SyntheticClass(course).write(root / "submitted", students, damaged=True)
     console.print(f"Made a synthetic class of {students} in the scratch course {root}")
     grade_class(course, Request(), console)
     console.print(f"Open the report in a browser: {(course.results / 'report.html').as_uri()}")

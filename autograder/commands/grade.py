@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from autograder.commands import Assignment
-from autograder.course import Course
+from autograder.course import Course, require_checks
 
 
 def command(
@@ -50,6 +50,7 @@ def command(
     from autograder.grading.run import Request, grade_class, plain_console
 
     course, console = Course.here(assignment), plain_console()
+    require_checks(course)
     try:
         grade_class(
             course, Request(path, student or (), jobs, force, due, extension or (), merge), console

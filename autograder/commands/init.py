@@ -1,5 +1,6 @@
 """`autograder init`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -7,13 +8,15 @@ import typer
 
 from autograder.authoring.new_course import create
 from autograder.course import Course
+from evalcourse.course import current_course
 
 
 def command(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Make a complete course folder, from the installed package."""
+    create(folder)
+    os.chdir(folder)  # before the import, with which this process settles on its course
     from autograder.authoring.release import build
 
-    create(folder)
-    for assignment in Course(folder).assignments:
-        build(Course(folder.resolve(), assignment))
+    for assignment in current_course().assignments:
+        build(Course.here(assignment))
     print(f"The course is ready in {folder}. Go there, and see its README.md.")

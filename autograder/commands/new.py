@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from autograder.commands import Assignment
-from autograder.course import Course, root_here
+from autograder.course import Course
+from evalcourse.course import instructors_folder
 from evalcourse.errors import CourseError
 
 
@@ -30,7 +31,7 @@ def command(
     if kind is _Kind.EXERCISE and exercise is None:
         course, exercise = Course.here(assignment), name
     elif kind is _Kind.ASSIGNMENT and assignment is None:
-        course, exercise = Course(root_here(), name), exercise or f"{name}_example"
+        course, exercise = Course(instructors_folder(), name), exercise or f"{name}_example"
         if name.casefold() in map(str.casefold, course.assignments):
             raise CourseError(f"There is an assignment {name} already, so nothing was written.")
     else:

@@ -23,9 +23,7 @@ from autograder.course import Course, files_in
 from autograder.gradebook.settings import load_config, private_paths
 from autograder.gradescope.container import KEPT_BACK
 from autograder.gradescope.results import UNFINISHED
-from autograder.hidden import hidden_folder
 from autograder.masters.secret import SECRET_FILE, own_secret
-from evalcourse.course import use_course
 from evalcourse.errors import CourseError
 from evalcourse.settings import SETTINGS_FILE
 from evalharness.datasets.cases import DEFAULT_SUITE
@@ -57,12 +55,10 @@ def write_archive(course: Course, out: Path) -> None:
 
 def _copied_files(course: Course) -> dict[str, Path]:
     """Of every assignment, since one may build on the solutions and helpers of another."""
-    folder = use_course(course.root)
     folders = {p.__name__: Path(p.__path__[0]) for p in (autograder, evalcourse, evalharness)}
     folders |= {part: course.root / part for part in ("source", "data")}
-    for name in folder.assignments:
-        folders |= {f"{part}/{name}": folder.part(part, name) for part in ("checks", "data")}
-        folders[f"hidden/{name}"] = hidden_folder(name)
+    for name in course.assignments:
+        folders |= {f"{part}/{name}": course.part(part, name) for part in ("checks", "hidden")}
     files = {f"data/suites/{DEFAULT_SUITE.name}": DEFAULT_SUITE}
     if own_secret(course.root):
         files[SECRET_FILE] = course.root / SECRET_FILE
@@ -86,7 +82,7 @@ def _made_files(course: Course) -> dict[str, str]:
         "requirements.txt": "".join(f"{each}\n" for each in _requirements(course)),
         "unfinished.json": json.dumps(UNFINISHED),
         f"course/{KEPT_BACK}": json.dumps([path.as_posix() for path in kept_back]),
-        f"course/{SETTINGS_FILE}": course.settings.as_toml(),
+        f"course/{SETTINGS_FILE}": course.complete_settings.as_toml(),
         "course/nbgrader_config.py": "# This file marks the folder as a course.\n",
     }
 

@@ -186,6 +186,7 @@ def _serve(pipe: Connection) -> None:
         signal.signal(number, _interrupt_once)
     with suppress(KeyboardInterrupt, EOFError, BrokenPipeError, ConnectionResetError):
         setting: Setting = pipe.recv()
+        os.chdir(setting.course.root)  # the import below settles this process on the course here
         with ExitStack() as stack:
             try:
                 from autograder.sandbox.grader.sandbox import Sandbox

@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from autograder.course import SHIPPED
+from autograder.course import answers_root
 from autograder.masters.secret import secret_random
 from evalcourse.checks.discovery import find_exercise, import_folder
 from evalcourse.checks.examples import Example, faulty, valid
@@ -16,7 +16,6 @@ from evalcourse.checks.model import Rule
 from evalcourse.checks.observe import LocalLearner
 from evalcourse.checks.runner import Check
 from evalcourse.checks.subject import Subject
-from evalcourse.course import CourseFolder, Mount, current_course
 
 __all__ = ["faulty", "generated", "hidden", "secret_random", "valid"]
 
@@ -24,7 +23,7 @@ SEED = 1729
 HiddenCheck = Callable[[Subject, Random], None]
 Generator = Callable[[Random], Iterable[Example]]
 
-Mount(__name__, "hidden", SHIPPED).install()
+__path__ = [str(answers_root() / "hidden")]
 _by_rule: dict[Rule, list[Check]] = defaultdict(list)
 
 
@@ -74,14 +73,14 @@ def _solved(subject: Subject, example: Example, part: Callable[[Any], Any]) -> E
 
 
 def hidden_folder(assignment: str) -> Path:
-    return current_course().part("hidden", assignment, SHIPPED)
+    return Path(__path__[0], assignment)
 
 
 def hidden_checks(rule: Rule) -> list[Check]:
-    _load(current_course(), find_exercise(rule.exercise).assignment)
+    _load(find_exercise(rule.exercise).assignment)
     return _by_rule[rule]
 
 
 @cache
-def _load(course: CourseFolder, assignment: str) -> None:
+def _load(assignment: str) -> None:
     import_folder(__name__, hidden_folder(assignment))

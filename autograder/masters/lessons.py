@@ -6,10 +6,9 @@ from typing import Any
 
 import autograder
 import evalcourse
-from autograder.course import SHIPPED, Course, files_in
+from autograder.course import Course, files_in
 from autograder.masters.reference import Reference
 from autograder.results import CellResult
-from evalcourse.course import current_course
 from evalcourse.digests import bytes_digest, digest
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import Cell, Notebook, grade_id, is_solution, is_test
@@ -54,7 +53,7 @@ class Lesson:
 def read_lessons(course: Course) -> dict[str, Lesson]:
     solutions = Reference(course.root).solutions
     shared = digest(
-        _machinery(),
+        _machinery(course),
         {name: (solution.before, solution.code) for name, solution in solutions.items()},
         [bytes_digest(path.read_bytes()) for path in support_files(course)],
     )
@@ -108,15 +107,13 @@ def _points(notebook: str, cell: Cell) -> float:
     raise CourseError(f"The cell {grade_id(cell)} of the master {notebook} has no valid points.")
 
 
-def _machinery() -> list[str]:
+def _machinery(course: Course) -> list[str]:
     """The hidden checks, the code that runs them, and the data that they read."""
     ours, learners = (Path(package.__path__[0]) for package in (autograder, evalcourse))
     files = [p for p in ours.rglob("*.py") if p.relative_to(ours).parts[0] not in _NO_SAY]
-    course = current_course()
     folders = [learners, course.root / "data"]
     for name in course.assignments:
-        folders += [course.part("checks", name), course.part("data", name)]
-        folders.append(course.part("hidden", name, SHIPPED))
+        folders += [course.part("checks", name), course.part("hidden", name)]
     found = (path for folder in folders for path in files_in(folder).values())
     files += {path for path in found if path.suffix != ".toml"}  # audit data decides no score
     return [bytes_digest(path.read_bytes()) for path in sorted(files)]

@@ -7,10 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from autograder.course import SHIPPED, read_master
+from autograder.course import answers_root, read_master
 from evalcourse.checks.discovery import all_exercises, exercise_in
 from evalcourse.checks.overrides import Steps, swapped
-from evalcourse.course import current_course, use_course
+from evalcourse.course import current_course
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import SETUP, Cell, grade_id, is_solution, with_answer
 from evalcourse.notebook.needed import needed_cells
@@ -37,14 +37,17 @@ class Solution:
 class Reference:
     def __init__(self, root: Path) -> None:
         self.root = root
-        use_course(root)  # the solutions' notebooks import its checks and read its data
+        if (root / "checks").is_dir() and root.resolve() != answers_root():
+            raise CourseError(
+                f"This process has loaded the course in {current_course().root}, so it cannot use "
+                f"the checks of {root}. Start the command, or Jupyter, in that folder."
+            )
         self._namespaces: dict[str, dict[str, Any]] = {}
 
     @classmethod
     def nearest(cls) -> "Reference":
-        """Of the course that this process runs in, or else the installed one."""
-        root = current_course().root
-        return cls(root if (root / "source").is_dir() else SHIPPED)
+        """Gives the reference of the course that this process works with."""
+        return cls(answers_root())
 
     @cached_property
     def namesakes(self) -> dict[str, list[Solution]]:

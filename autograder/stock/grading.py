@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary, finalize
 import nbformat
 from nbgrader.preprocessors import NbGraderPreprocessor, SaveAutoGrades
 
-from autograder.course import Course
+from autograder.course import Course, require_checks
 from autograder.gradebook.settings import private_paths
 from autograder.grading.pool import Failure, Pool, Setting
 from autograder.results import NotebookResult
@@ -73,6 +73,7 @@ class GradeInSandbox(SaveAutoGrades):  # type: ignore[misc]
         """Grading happens in another process, since this one may be Formgrader's server."""
         pools = _pools.setdefault(self.parent, {})
         if course not in pools:
+            require_checks(course)
             stack, setting = ExitStack(), Setting(course, {}, private_paths(course, self.config))
             pools[course] = pool = stack.enter_context(Pool(setting))
             finalize(self.parent, stack.close)

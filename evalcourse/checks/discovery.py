@@ -2,12 +2,12 @@
 
 import importlib
 import traceback
-from functools import lru_cache
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 
 from evalcourse.checks.model import Exercise
-from evalcourse.course import CourseFolder, current_course
+from evalcourse.course import HOW_TO_GET_CHECKS, current_course
 from evalcourse.errors import CourseError
 
 
@@ -25,13 +25,10 @@ def import_folder(package: str, folder: Path) -> list[ModuleType]:
     return modules
 
 
+@cache
 def all_exercises() -> dict[str, Exercise]:
     """Return the course's exercises by function name, in lesson order."""
-    return _exercises_of(current_course())
-
-
-@lru_cache(maxsize=1)
-def _exercises_of(course: CourseFolder) -> dict[str, Exercise]:
+    course = current_course()
     found: dict[str, Exercise] = {}
     for assignment in course.assignments:
         for module in import_folder("evalcourse.exercises", course.part("checks", assignment)):
@@ -53,6 +50,7 @@ def exercise_in(notebook: Path, name: str) -> Exercise | None:
 
 def find_exercise(name: str) -> Exercise:
     if name not in all_exercises():
-        known = ", ".join(all_exercises()) or "none"
-        raise LookupError(f"There is no exercise called {name!r}. The exercises are: {known}.")
+        known = ", ".join(all_exercises())
+        advice = f"The exercises are: {known}." if known else HOW_TO_GET_CHECKS
+        raise LookupError(f"There is no exercise called {name!r}. {advice}")
     return all_exercises()[name]

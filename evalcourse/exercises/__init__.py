@@ -1,5 +1,5 @@
 """Offers `checks/<assignment>/<module>.py` as `evalcourse.exercises.<assignment>.<module>`."""
 
-from evalcourse.course import Mount
+from evalcourse.course import current_course
 
-Mount(__name__, "checks").install()
+__path__ = [str(current_course().root / "checks")]

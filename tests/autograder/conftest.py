@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from tests.autograder.grading.helpers import grade, hand_in, small_course, work
+from tests.courses import enter_course
 
 
 @pytest.fixture(scope="session")
@@ -20,4 +21,4 @@ def graded_once(tmp_path_factory):
 @pytest.fixture
 def root(graded_once, tmp_path):
     """A graded small course: ada is right, ben is wrong and wrote nothing, cy is missing."""
-    return shutil.copytree(graded_once, tmp_path / "course")
+    return enter_course(shutil.copytree(graded_once, tmp_path / "course"))

@@ -24,6 +24,7 @@ from autograder.course import Course
 from evalcourse.notebook.cells import grade_id
 from evalcourse.notebook.files import read_notebook
 from tests.autograder.grading.helpers import feedback, gradebook, grades
+from tests.courses import enter_course, new_course
 from tests.helpers import ROOT, output_of, run, run_all, text_of
 
 HERE = Path(__file__).parent
@@ -38,6 +39,16 @@ def stored(tmp_path):
     with zipfile.ZipFile(HERE / "v1_files.zip") as archive:
         archive.extractall(tmp_path)
     return tmp_path
+
+
+@pytest.fixture
+def upgraded(stored):
+    """The course folder after the upgrade step in CHANGELOG.md."""
+    new_course(stored / "new")
+    for name in ("checks", "hidden", "data", "course.toml"):
+        shutil.move(stored / "new" / name, stored / "course")
+    enter_course(ROOT)
+    return stored / "course"
 
 
 @pytest.mark.parametrize("name", SURFACE["names"])
@@ -78,7 +89,8 @@ def test_a_gradebook_is_exported_without_grading_again(stored):
     course = stored / "course"
     before = grades(course)
     (course / "roster.csv").write_text(ROSTER, "utf-8")
-    run("autograder", "export", "--to=canvas", "--roster=roster.csv", "--out=up.csv", cwd=course)
+    options = ["--assignment=harness", "--to=canvas", "--roster=roster.csv", "--out=up.csv"]
+    run("autograder", "export", *options, cwd=course)
     exported = csv.reader((course / "up.csv").read_text("utf-8").splitlines())
     assert [row[-1] for row in exported][1:] == ["107", "16.2"]
     assert grades(course) == before
@@ -86,8 +98,26 @@ def test_a_gradebook_is_exported_without_grading_again(stored):
     assert "an object with an extra key" in feedback(course, "ben")
 
 
-def test_a_course_without_checks_is_built_and_graded_as_before(stored):
+@pytest.mark.parametrize("command", ["build", "grade", "bundle", "audit"])
+def test_a_course_without_checks_is_told_the_upgrade_step(stored, command):
     course = stored / "course"
+    before = (course / "gradebook.db").read_bytes()
+    said = run("autograder", command, "--assignment=harness", cwd=course, status=2)
+    assert "need checks/harness/, hidden/harness/, data/harness/" in said
+    assert "autograder init" in said and (course / "gradebook.db").read_bytes() == before
+
+
+def test_plain_nbgrader_gives_no_zeros_in_a_course_without_checks(stored):
+    course = stored / "course"
+    shutil.rmtree(course / "autograded" / "ben")
+    said = run("nbgrader", "autograde", "harness", "--student=ben", cwd=course, status=1)
+    assert "autograder init" in said
+    with gradebook(course) as book:
+        assert book.find_submission_notebook("02_scoring", "harness", "ben").score == 18
+
+
+def test_an_upgraded_course_is_built_and_graded_as_before(upgraded):
+    course = upgraded
     before = grades(course)
     run("autograder", "build", cwd=course)
     assert "Score moved" not in run("autograder", "grade", "--force", cwd=course)
@@ -95,11 +125,10 @@ def test_a_course_without_checks_is_built_and_graded_as_before(stored):
     with gradebook(course) as book:
         assert book.find_grade("claims", "05_final_test", "harness", "ada").manual_score == 7
         assert book.find_comment("claims", "05_final_test", "harness", "ada").comment == COMMENT
-    assert not {"checks", "hidden", "data"} & {path.name for path in course.iterdir()}
 
 
-def test_a_course_without_checks_is_graded_by_plain_nbgrader(stored):
-    course = stored / "course"
+def test_an_upgraded_course_is_graded_by_plain_nbgrader(upgraded):
+    course = upgraded
     shutil.rmtree(course / "autograded" / "ben")
     run("nbgrader", "autograde", "harness", "--student=ben", cwd=course)
     assert (course / "autograded/ben/harness/02_scoring.ipynb").is_file()
@@ -107,8 +136,8 @@ def test_a_course_without_checks_is_graded_by_plain_nbgrader(stored):
         assert book.find_submission_notebook("02_scoring", "harness", "ben").score == 18
 
 
-def test_a_course_without_checks_is_bundled_and_audited_with_its_own_audit_data(stored):
-    course = stored / "course"
+def test_an_upgraded_course_is_bundled_and_audited(stored, upgraded):
+    course = upgraded
     said = run("autograder", "audit", "--function=score_response", "--part=mistakes", cwd=course)
     assert "our-own-mistake" in said and "allows-extra-keys" in said and "No holes" in said
     run("autograder", "bundle", "--out=students.zip", cwd=course)

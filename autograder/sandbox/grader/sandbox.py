@@ -26,7 +26,6 @@ from evalcourse.checks.discovery import all_exercises
 from evalcourse.checks.model import Status
 from evalcourse.checks.overrides import Steps, swapped
 from evalcourse.checks.runner import FAULT_MESSAGE
-from evalcourse.course import use_course
 from evalcourse.notebook.cells import Cell, Notebook, grade_id, is_solution, points_of
 from evalcourse.notebook.needed import is_run
 from evalcourse.notebook.repair import unanswered
@@ -116,7 +115,6 @@ class Sandbox:
 
     @contextmanager
     def _grader(self, name: str, cells: list[Cell]) -> Iterator[NotebookGrader]:
-        use_course(self._course.root)
         master, steps = self._masters[name], self._earlier_steps(name)
         limits = self._course.limits(f"{self._course.assignment}/{name}")
         draws = any("matplotlib" in cell["source"] for cell in cells)

@@ -5,6 +5,7 @@ from pathlib import Path
 from autograder.audit.run import Audit
 from autograder.course import Course, read_master
 from evalcourse.notebook.cells import grade_id
+from tests.courses import add_harness_checks, enter_course
 
 ROOT = Path(__file__).resolve().parents[3]
 ALL_PARTS = ["mistakes", "right", "mutants"]
@@ -16,10 +17,7 @@ def course_with(folder, *lessons):
         (folder / part / "harness").mkdir(parents=True)
         for lesson in lessons:
             shutil.copy(ROOT / part / "harness" / f"{lesson}.ipynb", folder / part / "harness")
-    for part in ("checks", "hidden", "data"):
-        shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy(ROOT / "nbgrader_config.py", folder)
-    return Course(folder, "harness")
+    return Course(enter_course(add_harness_checks(folder)))
 
 
 def edit_cell(path, name, old, new):
@@ -38,7 +36,7 @@ def write_data(course, function, text):
 
 
 def audited(course, parts=(), only=None):
-    audit = Audit(Course(course.root, course.assignment), parts, only)
+    audit = Audit(Course(enter_course(course.root), course.assignment), parts, only)
     list(audit.run())
     return audit
 
@@ -99,7 +97,7 @@ CLAMP_TASK = "Write `clamp(x)`: anything below 0 becomes 0, and anything above 9
 
 def plain_course(folder):
     """An instructor's own assignment: one exercise, tested with plain asserts."""
-    course = Course(folder, "own")
+    course = Course(enter_course(folder), "own")
     write_lesson(course, "01_clamp", CLAMP_TASK, *CLAMP_CELLS)
     write_data(course, "clamp", CLAMP_DATA)
     shutil.copy(ROOT / "nbgrader_config.py", folder)

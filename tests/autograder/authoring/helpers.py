@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from autograder.authoring.new_exercise import write_exercise
 from autograder.course import Course, read_master
 from evalcourse.notebook.files import notebook_bytes, read_notebook
+from tests.courses import enter_course
 from tests.helpers import ROOT, cell_of
 
 LESSON = "01_share"
@@ -16,8 +17,9 @@ def own_course(root):
     (root / "source").mkdir(parents=True)
     shutil.copy(ROOT / "nbgrader_config.py", root)
     (root / "course.toml").write_text('name = "Rates"', "utf-8")
-    write_exercise(Course(root, "rates"), "share")
-    return root
+    write_exercise(Course(enter_course(root), "rates"), "share")
+    enter_course(ROOT)  # so that the new exercise, and what a test edits, is loaded afresh
+    return enter_course(root)
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from autograder.course import Course
 from autograder.masters.secret import PUBLIC_SECRET, SECRET_FILE
 from evalcourse.errors import CourseError
 from tests.autograder.authoring.helpers import own_course
+from tests.courses import enter_course
 from tests.helpers import ROOT
 
 GENERATOR = """
@@ -28,6 +29,7 @@ def with_generator(root, code=GENERATOR):
 
 
 def generated(course):
+    enter_course(course.root)
     return {path.name: path.read_bytes() for path in write_generated(course)}
 
 

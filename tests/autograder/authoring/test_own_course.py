@@ -6,11 +6,9 @@ import zipfile
 
 import pytest
 
-from autograder.authoring.new_course import create
-from evalcourse import given, recorded
-from evalcourse.course import use_course
 from tests.autograder.authoring.helpers import answered, editing, own_course
 from tests.autograder.grading.helpers import gradebook, small_course
+from tests.courses import new_course
 from tests.helpers import ASSIGNMENTS, ROOT, cell_of, code_cell, output_of, run, run_all, save
 from tests.installed import call, install
 
@@ -30,7 +28,7 @@ ANSWERS = {
 def course(tmp_path_factory):
     """The example of docs/authoring.md, in a course from which the shipped lessons are deleted."""
     root = tmp_path_factory.mktemp("own") / "course"
-    create(root)
+    new_course(root)
     example = (ROOT / "docs/authoring.md").read_text("utf-8").partition("\n## Reference")[0]
     new, data, setup, task, solution, checks, hidden, audit, *_ = re.findall(
         r"```\w+\n(.*?)\n```", example, re.DOTALL
@@ -128,7 +126,7 @@ def test_an_installed_bundle_serves_notebooks_in_any_folder(bundle, tmp_path):
 
 
 def test_a_course_reads_its_own_data(tmp_path):
-    create(tmp_path)
+    new_course(tmp_path)
     tickets = tmp_path / "data/harness/tickets.json"
     tickets.write_bytes(tickets.read_bytes().replace(b'"e1"', b'"ours"'))
     notebook = {"cells": [code_cell("from evalcourse.given import *\nload_cases()[0]['id']")]}
@@ -137,17 +135,8 @@ def test_a_course_reads_its_own_data(tmp_path):
     assert "ours" in output_of(ran, notebook["cells"][0]["id"])
 
 
-def test_the_released_modules_follow_a_change_of_course(tmp_path):
-    assert given.load_cases()[0]["id"] == "e1" and recorded.load_cases()
-    create(tmp_path)
-    tickets = tmp_path / "data/regression/tickets.json"
-    tickets.write_bytes(tickets.read_bytes().replace(b'"rd059"', b'"ours"'))
-    use_course(tmp_path)
-    assert "ours" in [case["id"] for case in recorded.load_cases()]
-
-
 @pytest.mark.exhaustive
-def test_a_new_exercise_joins_the_shipped_checks_in_a_course_that_had_none(tmp_path):
+def test_a_new_exercise_joins_the_shipped_checks(tmp_path):
     root = small_course(tmp_path)
     run("autograder", "new", "exercise", "flip_rate", cwd=root)
     assert "Warning" not in run("autograder", "build", cwd=root)

@@ -13,6 +13,7 @@ from autograder.course import Course
 from autograder.masters.reference import Reference
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import is_test
+from tests.courses import new_course
 from tests.helpers import (
     ASSIGNMENTS,
     CORE,
@@ -63,7 +64,7 @@ def test_the_points_of_the_core_lessons():
 
 @pytest.fixture
 def course(tmp_path):
-    create(tmp_path / "course")
+    new_course(tmp_path / "course")
     shutil.copytree(ROOT / "notebooks", tmp_path / "course" / "notebooks")
     return Course(tmp_path / "course")
 

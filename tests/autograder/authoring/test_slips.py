@@ -11,7 +11,6 @@ from autograder.authoring.packages import package_warnings
 from autograder.authoring.slips import refuse_slips, warnings_for
 from autograder.course import Course
 from autograder.masters.reference import Reference
-from evalcourse.course import SHIPPED, use_course
 from evalcourse.errors import CourseError
 from tests.autograder.authoring.helpers import LESSON, RIGHT, answered, editing, own_course
 from tests.autograder.grading.helpers import gradebook
@@ -24,9 +23,7 @@ CHECKS = "checks/rates/share.py"
 
 @pytest.fixture
 def root(tmp_path):
-    own_course(tmp_path / "course")
-    use_course(SHIPPED)  # so that what a test edits is loaded afresh
-    return tmp_path / "course"
+    return own_course(tmp_path / "course")
 
 
 def replace_in(path, old, new):

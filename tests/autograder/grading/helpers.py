@@ -13,6 +13,7 @@ from rich.console import Console
 from autograder.course import Course
 from autograder.grading.run import Request, grade_class
 from evalcourse.notebook.files import notebook_bytes
+from tests.courses import add_harness_checks, enter_course
 from tests.helpers import ROOT, cell_of, edit, solved, untouched
 
 SCORING = "02_scoring"
@@ -36,8 +37,7 @@ QUESTION = {
 
 def whole_course(root):
     shutil.copytree(ROOT / "source" / "harness", root / "source" / "harness")
-    shutil.copy(ROOT / "nbgrader_config.py", root)
-    return root
+    return add_harness_checks(root)
 
 
 def small_course(root):
@@ -46,8 +46,7 @@ def small_course(root):
     master["cells"].append(QUESTION)
     (root / "source" / "harness").mkdir(parents=True)
     (root / "source" / "harness" / f"{SCORING}.ipynb").write_bytes(notebook_bytes(master))
-    shutil.copy(ROOT / "nbgrader_config.py", root)
-    return root
+    return add_harness_checks(root)
 
 
 def work(code="right", written="Because."):
@@ -93,7 +92,7 @@ def grade(root, path=None, **options):
     """What `autograder grade` prints."""
     printed = io.StringIO()
     console = Console(file=printed, markup=False, soft_wrap=True)
-    grade_class(Course(root), Request(path, **{"jobs": 1} | options), console)
+    grade_class(Course(enter_course(root)), Request(path, **{"jobs": 1} | options), console)
     return printed.getvalue()
 
 
@@ -104,14 +103,14 @@ def export(root, lms, roster=None, **options):
     printed, sheet = [], root / "roster.csv"
     sheet.write_bytes(roster or b"")
     request = Export(lms, root / "out.csv", sheet if roster else None, **options)
-    export_grades(Course(root), request, printed.append)
+    export_grades(Course(enter_course(root)), request, printed.append)
     return "\n".join(printed)
 
 
 def register(root, say=print):
     from autograder.gradebook.registration import register_assignment
 
-    register_assignment(Course(root), say)
+    register_assignment(Course(enter_course(root)), say)
 
 
 def nbgrader(*args, cwd):

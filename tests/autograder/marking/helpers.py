@@ -8,6 +8,7 @@ from autograder.course import Course
 from autograder.marking.run import import_sheets, write_pages
 from autograder.marking.team import Team
 from tests.autograder.grading.helpers import SCORING, editing_master, gradebook
+from tests.courses import enter_course
 from tests.helpers import ROOT, cell_of
 
 
@@ -48,13 +49,17 @@ def with_class(root, answers):
 
 def hand_out(root, markers="1", overlap=0):
     printed = []
-    write_pages(Course(root), root / "marking", Team.read([markers], overlap), printed.append)
+    write_pages(
+        Course(enter_course(root)), root / "marking", Team.read([markers], overlap), printed.append
+    )
     return "\n".join(printed)
 
 
 def take_in(root, *sheets, overwrite=False, complete=True):
     printed = []
-    was_complete = import_sheets(Course(root), sheets, printed.append, overwrite=overwrite)
+    was_complete = import_sheets(
+        Course(enter_course(root)), sheets, printed.append, overwrite=overwrite
+    )
     assert was_complete == complete, printed
     return "\n".join(printed)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from autograder.course import Course
 from autograder.grading.publishing import refresh
 from tests.autograder.grading.helpers import grade, grades, hand_in, small_course, work
+from tests.courses import enter_course
 
 
 def test_an_open_grade_sheet_does_not_end_the_run(tmp_path, monkeypatch):
@@ -23,7 +24,7 @@ def test_an_open_grade_sheet_does_not_end_the_run(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(Path, "replace", refusing)
         said, on_opening = grade(tmp_path), []
-        refresh(Course(tmp_path), on_opening.append)
+        refresh(Course(enter_course(tmp_path)), on_opening.append)
     assert "still holds the OLD grades" in on_opening[-1]
     spare = sheet.with_name("grades-new.csv")
     assert "still holds the OLD grades" in said and f"Grades:   {spare}" in said

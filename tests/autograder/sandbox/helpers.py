@@ -13,6 +13,7 @@ from autograder.course import Course
 from autograder.sandbox.grader.notebook_run import Code, Conditions, NotebookRun
 from evalcourse.notebook.cells import grade_id
 from evalcourse.settings import Limits
+from tests.courses import enter_course
 
 ROOT = Path(__file__).resolve().parents[3]
 HARNESS = Course(ROOT)
@@ -50,7 +51,7 @@ def write_course(root, **lessons):
     folder.mkdir(parents=True)
     for name, notebook in lessons.items():
         (folder / f"{name}.ipynb").write_text(json.dumps(notebook), encoding="utf-8")
-    return Course(root, "small")
+    return Course(enter_course(root), "small")
 
 
 def answered(master, answer=None, *, before=(), after=(), last=()):

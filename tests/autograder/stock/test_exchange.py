@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from autograder.authoring.new_course import create
+from tests.courses import new_course
 from tests.helpers import CORE, run, save, solved
 
 
@@ -12,7 +12,7 @@ from tests.helpers import CORE, run, save, solved
 @pytest.mark.skipif(sys.platform == "win32", reason="nbgrader has no exchange on Windows")
 def test_release_fetch_submit_collect_grade_and_return(tmp_path):
     course, home, exchange = tmp_path / "course", tmp_path / "home", tmp_path / "exchange"
-    create(course)
+    new_course(course)
     home.mkdir()
     exchange.mkdir()
     shared = f"c.CourseDirectory.course_id = 'evals'\nc.Exchange.root = {str(exchange)!r}\n"

@@ -6,9 +6,9 @@ import re
 
 import pytest
 
-from autograder.authoring.new_course import create
 from evalcourse.notebook.files import read_notebook
 from tests.autograder.sandbox.helpers import linux_only
+from tests.courses import new_course
 from tests.helpers import CORE, cell_of, code_cell, edit, run, save, solved, untouched
 
 pytestmark = pytest.mark.xdist_group("stock")
@@ -44,7 +44,7 @@ def mixed_work(root):
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     root = tmp_path_factory.mktemp("stock") / "course"
-    create(root)
+    new_course(root)
     run("nbgrader", "generate_assignment", "harness", cwd=root)
     for student, notebooks in {
         "reference": {name: solved(name) for name in CORE},

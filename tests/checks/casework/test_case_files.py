@@ -16,9 +16,9 @@ from autograder.masters.reference import Reference
 from evalcourse.checks.discovery import find_exercise
 from evalcourse.checks.observe import LocalLearner
 from evalcourse.checks.runner import all_passed, run_visible
-from evalcourse.course import use_course
 from evalcourse.notebook.cells import is_test, points_of
 from tests.checks.casework.reviews import LESSON, analysis, number_for_each_file
+from tests.courses import enter_course
 from tests.helpers import ROOT, untouched
 
 pytestmark = pytest.mark.xdist_group("case-files")
@@ -42,7 +42,7 @@ def stored(name):
 
 @pytest.fixture(scope="module")
 def reviews():
-    use_course(ROOT)
+    enter_course(ROOT)
     findings = analysis()
     return {name: findings(number) for name, number in number_for_each_file().items()}
 

@@ -11,7 +11,6 @@ from dataclasses import replace
 import pytest
 
 from autograder.authoring.bundle import write_bundle
-from autograder.authoring.new_course import create
 from autograder.authoring.single import write_single_file
 from autograder.course import Course
 from autograder.exam import Examiner
@@ -20,9 +19,9 @@ from autograder.masters.reference import Reference
 from autograder.masters.secret import SECRET_FILE
 from autograder.sandbox.grader.confinement import confinement
 from evalcourse.checks.observe import LocalLearner
-from evalcourse.course import use_course
 from evalcourse.notebook.files import read_notebook
 from tests.checks.casework.reviews import LESSON, analysis, handing_in
+from tests.courses import enter_course, new_course
 from tests.helpers import ROOT, output_of, run, run_all, save, solved, text_of, untouched
 from tests.single import as_single
 
@@ -34,15 +33,15 @@ FILES = "data/casework/generated/case_files.json"
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     root = tmp_path_factory.mktemp("review") / "course"
-    create(root)
+    new_course(root)
     return root
 
 
 @pytest.fixture(scope="module")
 def answers(course):
-    use_course(ROOT)
+    enter_course(ROOT)
     public = analysis()("s77")
-    use_course(course)
+    enter_course(course)
     findings = analysis()
     reviews = (findings(f"s{number}") for number in range(100, 400))
     right, half = (next(each for each in reviews if len(each["flaws"]) == 2) for _ in range(2))
@@ -55,7 +54,7 @@ def answers(course):
 
 
 def test_the_bundle_has_the_courses_own_files_and_nothing_that_made_them(course, answers, tmp_path):
-    write_bundle(Course(course, "casework"), tmp_path / "course.zip")
+    write_bundle(Course(enter_course(course), "casework"), tmp_path / "course.zip")
     with zipfile.ZipFile(tmp_path / "course.zip") as bundle:
         files = {name.partition("/")[2]: bundle.read(name) for name in bundle.namelist()}
         bundle.extractall(tmp_path)
@@ -75,7 +74,7 @@ def test_the_bundle_has_the_courses_own_files_and_nothing_that_made_them(course,
 
 
 def test_gradescope_gets_the_secret_and_shows_only_the_form_at_once(course, answers, tmp_path):
-    write_archive(Course(course, "casework"), tmp_path / "gradescope.zip")
+    write_archive(Course(enter_course(course), "casework"), tmp_path / "gradescope.zip")
     with zipfile.ZipFile(tmp_path / "gradescope.zip") as archive:
         assert archive.read(f"course/{SECRET_FILE}") == (course / SECRET_FILE).read_bytes()
 
@@ -96,7 +95,7 @@ def scores(path):
 @pytest.mark.exhaustive
 def test_as_a_single_file_it_runs_alone_and_is_graded(course, answers, tmp_path):
     made = tmp_path / "casework.ipynb"
-    assert write_single_file(Course(course, "casework"), made) == []
+    assert write_single_file(Course(enter_course(course), "casework"), made) == []
     lessons = {"01_errors": solved("01_errors", "casework"), LESSON: handing_in(answers["half"])}
     single = as_single(lessons, opening=read_notebook(made.read_bytes())[0]["cells"][:2])
     (tmp_path / "host").mkdir()

@@ -6,7 +6,6 @@ import zipfile
 
 import pytest
 
-from autograder.authoring.new_course import create
 from evalcourse.notebook.cells import is_test
 from tests.checks.regression.helpers import (
     ASSIGNMENT,
@@ -18,6 +17,7 @@ from tests.checks.regression.helpers import (
     all_solved,
     all_untouched,
 )
+from tests.courses import new_course
 from tests.helpers import CORE, ROOT, edit, run, save
 
 FLAG = f"--assignment={ASSIGNMENT}"
@@ -46,7 +46,7 @@ def test_there_are_100_points_and_none_is_manual():
 @pytest.mark.exhaustive
 def test_both_graders_give_the_same_scores_and_call_no_model(tmp_path, server):
     ours, stock = tmp_path / "ours", tmp_path / "stock"
-    create(ours)
+    new_course(ours)
     run("autograder", "build", FLAG, cwd=ours)
     work = {"reference": all_solved(), "untouched": all_untouched(), "slips": with_slips()}
     for student, notebooks in work.items():

@@ -18,6 +18,7 @@ from evalcourse.checks.plain import Opaque, as_arguments, plain, preview, same
 from evalcourse.checks.subject import MISSING, Subject, pick
 from evalcourse.steps.stand_ins import StandInLimit, fingerprint, stand_in
 from tests.autograder.sandbox.helpers import cell, lesson, write_course
+from tests.courses import enter_course
 
 DAYS = pd.date_range("2026-03-28", periods=3, name="day")
 FRAME = pd.DataFrame(
@@ -187,7 +188,7 @@ def test_a_stand_in_replays_arrays(tmp_path):
             "import numpy as np\nfrom evalcourse.checks.model import Exercise\n"
             f"EXERCISE = Exercise({name!r}, 'small', 'double', ('', '', ''), {extra})"
         )
-    for path, data in record_stand_ins(Reference(tmp_path)).items():
+    for path, data in record_stand_ins(Reference(enter_course(tmp_path))).items():
         path.write_bytes(data)
     assert repr(stand_in("double")(np.arange(3))) == "(array([0, 2, 4]), np.int64(3))"
     with pytest.raises(StandInLimit):

@@ -79,5 +79,5 @@ def test_saving_is_enough_to_take_over_from_the_stand_in(tmp_path):
 def test_working_in_the_courses_own_copy(tmp_path, monkeypatch):
     notebook = solved("02_scoring")
     cell_of(notebook, "score_response")["source"] += "\n    # YOUR CODE HERE"
-    monkeypatch.setattr("evalcourse.course.CourseFolder.notebooks", tmp_path)
+    monkeypatch.setattr("evalcourse.course.Course.notebooks", tmp_path)
     assert load(tmp_path, notebook)(UNSHIPPED, "vraag")["correct"]

@@ -5,8 +5,8 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from evalcourse.course import use_course
 from evalcourse.workspace import folders
+from tests.courses import enter_course
 from tests.evalcourse.notebook.helpers import MASTERS, RIGHT, WRONG, find, release
 from tests.helpers import run, save
 from tests.lab import NotebookPage, running_lab
@@ -20,7 +20,7 @@ def test_autosave_the_terminal_and_an_update_under_unsaved_work(page, tmp_path):
     lesson = release(MASTERS["01_double"])
     save(tmp_path / "notebooks" / "own", {"01_double": lesson})
     (tmp_path / "course.toml").touch()
-    use_course(tmp_path)
+    enter_course(tmp_path)
     path = tmp_path / "work/own/01_double.ipynb"
 
     def saved(id):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from evalcourse.course import use_course
 from evalcourse.workspace.progress import progress
+from tests.courses import enter_course
 from tests.evalcourse.notebook.helpers import MASTERS, RIGHT, WRONG, find, release
 from tests.helpers import save
 
@@ -21,7 +21,7 @@ def test_it_is_judged_by_its_visible_tests(tmp_path, code, line):
     notebook = release(MASTERS["01_double"])
     save(tmp_path / "notebooks" / "own", {"01_double": notebook})
     find(notebook, "answer")["source"] = code or find(notebook, "answer")["source"]
-    use_course(tmp_path)
+    enter_course(tmp_path)
     function, essay = progress(save(tmp_path / "work", {"01_double": notebook}), "own")
     assert " ".join(str(function).split()).startswith(line)
     assert (essay.name, essay.status) == ("written answer", "not attempted")

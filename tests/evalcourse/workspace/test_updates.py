@@ -6,9 +6,9 @@ import nbformat
 import pytest
 from nbgrader.utils import compute_checksum
 
-from evalcourse.course import use_course
 from evalcourse.notebook.repair import restore
 from evalcourse.workspace import folders, updates
+from tests.courses import enter_course
 from tests.evalcourse.notebook.helpers import (
     MASTERS,
     RIGHT,
@@ -36,7 +36,7 @@ class Class:
         self.publish()
         (root / "course.toml").touch()
         (root / "notebooks/own/table.csv").write_text("old", "utf-8")
-        use_course(root)
+        enter_course(root)
         folders.copy_lessons(root / "work")
         self.theirs = folders.read(self.path)
         find(self.theirs, "answer")["source"], find(self.theirs, "essay")["source"] = RIGHT, WORDS
