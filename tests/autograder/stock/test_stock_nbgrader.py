@@ -114,7 +114,7 @@ def test_a_submission_cannot_reach_the_gradebook(course):
 
 @pytest.mark.exhaustive
 def test_without_our_steps_the_reference_still_scores_100_and_the_release_0(tmp_path):
-    create(root := tmp_path / "course")
+    new_course(root := tmp_path / "course")
     (root / "nbgrader_config.py").write_text("c = get_config()", encoding="utf-8")
     run("nbgrader", "generate_assignment", "harness", cwd=root)
     for student, write in {"reference": solved, "untouched": untouched}.items():
