@@ -9,7 +9,8 @@ from evalcourse.notebook.needed import is_run
 
 
 def import_lines(cells: Iterable[Cell]) -> list[str]:
-    """The top-level import statements, except those of the grader's own package."""
+    """The top-level imports that are safe to run once for all notebooks."""
     trees = filter(None, (parse(cell["source"]) for cell in cells if is_run(cell)))
     nodes = (n for tree in trees for n in tree.body if isinstance(n, ast.Import | ast.ImportFrom))
-    return [line for line in dict.fromkeys(map(ast.unparse, nodes)) if "autograder" not in line]
+    lines = dict.fromkeys(map(ast.unparse, nodes))
+    return [line for line in lines if "autograder" not in line and "__future__" not in line]
