@@ -42,11 +42,10 @@ def cites(rule: str) -> Callable[[Check], CitedCheck]:
 
 @dataclass
 class Examiner:
-    """Runs rule checks on one student's functions. `seconds` is the limit for each call."""
+    """Runs rule checks on one student's functions."""
 
     learner: Learner
     reference: Reference
-    seconds: float
     visible_only: bool = False
     shared: dict[Hashable, Any] = field(default_factory=dict)  # clear it when other code has run
     results: list[RuleResult] = field(default_factory=list)  # of the code that is running
@@ -87,7 +86,7 @@ class Examiner:
 
     def _try(self, name: str, check: Check, remarks: Remarks, is_cited: bool) -> Finding | None:
         steps, solution = self.reference.steps_for(name), _solution(self.reference, name)
-        subject = Subject(name, self.learner, steps, self.seconds, solution, shared=self.shared)
+        subject = Subject(name, self.learner, steps, solution=solution, shared=self.shared)
         subject.remarks = remarks
         finding = run_check(check, subject)
         if finding and (finding.status, finding.message) == (Status.FAULT, FAULT_MESSAGE):
@@ -117,7 +116,7 @@ def examine(name: str, group: str, *cited: CitedCheck) -> None:
     else:  # in a kernel: the instructor's own, or that of an nbgrader without our steps
         from IPython.display import display
 
-        examiner = Examiner(LocalLearner(sys._getframe(1).f_globals), _nearest_reference(), 3.0)
+        examiner = Examiner(LocalLearner(sys._getframe(1).f_globals), _nearest_reference())
         result = CellResult(examiner.examine(name, group, cited))
         display(result.bundle(), raw=True)
     if not result.passed:

@@ -78,7 +78,7 @@ class AuditedNotebook:
         saved = {name: self.reference.function(name) for name in others} | dict(earlier or {})
         with swapped(saved, {}):
             cells = with_answer(self.cells, function, code)
-            return LocalLearner(run_needed(cells, self.path.parent)[0])
+            return LocalLearner(run_needed(cells, self.path.parent, self.path)[0])
 
     def self_check_catches(self, function: str, code: str, cells: Cells) -> bool | None:
         """None where there is no self-check."""

@@ -92,7 +92,7 @@ class Reference:
         solution, steps = self._solution(name), self.steps_for(name)
         with swapped(steps, {}):
             cells = with_answer(solution.cells, name, code)
-            namespace, errors = run_needed(cells, solution.notebook.parent)
+            namespace, errors = run_needed(cells, solution.notebook.parent, solution.notebook)
         for cell in errors.keys() & {SETUP, name}:
             error = f"{type(errors[cell]).__name__}: {errors[cell]}"
             raise CourseError(f"The cell {cell} of {solution.notebook} fails: {error}")

@@ -9,6 +9,7 @@ from types import ModuleType
 from evalcourse.checks.model import Exercise
 from evalcourse.course import HOW_TO_GET_CHECKS, current_course
 from evalcourse.errors import CourseError
+from evalcourse.settings import WHOLE_COURSE
 
 
 def import_folder(package: str, folder: Path) -> list[ModuleType]:
@@ -54,3 +55,11 @@ def find_exercise(name: str) -> Exercise:
         advice = f"The exercises are: {known}." if known else HOW_TO_GET_CHECKS
         raise LookupError(f"There is no exercise called {name!r}. {advice}")
     return all_exercises()[name]
+
+
+@cache
+def seconds_for(function: str) -> float:
+    """Return the course's time limit for one call of this function."""
+    exercise = all_exercises().get(function)
+    notebook = f"{exercise.assignment}/{exercise.notebook}" if exercise else WHOLE_COURSE
+    return current_course().limits(notebook).seconds

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NoReturn, TypeVar
 
+from evalcourse.checks.discovery import seconds_for
 from evalcourse.checks.examples import Example
 from evalcourse.checks.model import Status
 from evalcourse.checks.observe import Call, Learner, Observation, Raised
@@ -13,7 +14,6 @@ from evalcourse.checks.plain import Opaque, plain, preview, same
 from evalcourse.checks.state import LEAKS
 
 T = TypeVar("T")
-SECONDS = 2.0
 MISSING = Opaque("<missing>")
 REFUSED = Opaque("<refused>")
 _REFUSAL_ADVICE = {
@@ -64,7 +64,7 @@ class Subject:
     name: str
     learner: Learner
     steps: Steps = field(default_factory=dict)
-    seconds: float = SECONDS
+    seconds: float = 0  # for one call; by default the course's limit
     solution: Callable[..., Any] | None = None  # the reference, which only a grader has
     last: Observation = field(default_factory=Observation)
     _last_args: tuple[Any, ...] = ()
@@ -85,7 +85,7 @@ class Subject:
             Call(
                 self.name,
                 args,
-                self.seconds,
+                self.seconds or seconds_for(self.name),
                 {**self.steps, **(steps or {})},
                 again=again,
                 after=after,
@@ -155,7 +155,9 @@ class Subject:
         This gives no verdict. Repeat a doubtful call by itself, which also gives the details.
         """
         batch = tuple(calls)
-        seen = self.learner.call(Call(self.name, batch, self.seconds, self.steps, batch=True))
+        seen = self.learner.call(
+            Call(self.name, batch, self.seconds or seconds_for(self.name), self.steps, batch=True)
+        )
         if not isinstance(seen.value, list) or len(seen.value) != len(batch):
             return [MISSING] * len(batch)
         return [REFUSED if outcome is True else pick(outcome, 0) for outcome in seen.value]

@@ -15,11 +15,11 @@ from evalcourse.checks.limits import OutOfTime, run_limited
 from evalcourse.checks.mode import grading
 from evalcourse.checks.observe import remember_source
 from evalcourse.checks.quiet import quietly
+from evalcourse.course import current_course
 from evalcourse.notebook.cells import Cell, grade_id, is_test
 from evalcourse.notebook.needed import is_run, needed_cells, statements_to_run
 
 Namespace = dict[str, Any]
-STATEMENT_SECONDS = 4.0
 _IMPORT_SECONDS = 60.0  # the first import of Matplotlib builds its font cache
 _FLAGS = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
 _WRAPPING_MAGICS = ("time", "capture", "prun")
@@ -89,7 +89,7 @@ def _evaluate(code: CodeType, namespace: Namespace) -> Any:
     return value
 
 
-def _run_cell(cell: Cell, namespace: Namespace) -> BaseException | None:
+def _run_cell(cell: Cell, namespace: Namespace, seconds: float) -> BaseException | None:
     """Runs it as grading does, with a time limit on each statement. Returns its first error."""
     try:
         statements = statements_of(cell["source"])
@@ -109,9 +109,9 @@ def _run_cell(cell: Cell, namespace: Namespace) -> BaseException | None:
     with grading(), quietly(), watching_figures():
         for at in statements_to_run(statements, namespace, errors, fatal, is_test(cell)):
             is_import = isinstance(statements[at], ast.Import | ast.ImportFrom)
-            seconds = _IMPORT_SECONDS if is_import else STATEMENT_SECONDS
+            limit = max(seconds, _IMPORT_SECONDS) if is_import else seconds
             try:
-                if failure := run_limited(partial(attempt, statements[at]), seconds):
+                if failure := run_limited(partial(attempt, statements[at]), limit):
                     errors.append(failure)
             except OutOfTime:
                 fatal.append(at)
@@ -121,17 +121,19 @@ def _run_cell(cell: Cell, namespace: Namespace) -> BaseException | None:
 
 
 def run_needed(
-    cells: Sequence[Cell], folder: Path, *, with_tests: bool = False
+    cells: Sequence[Cell], folder: Path, lesson: Path, *, with_tests: bool = False
 ) -> tuple[Namespace, dict[str, BaseException]]:
     """The names that the tests would find, and the errors of the cells that have a grade id.
 
-    `folder` is the notebook's own, where its code finds files and modules.
+    `folder` is the notebook's own, where its code finds files and modules. `lesson` is the
+    course's copy of the notebook, whose time limit applies.
     """
     namespace, errors = new_namespace(), {}
+    seconds = current_course().limits(f"{lesson.parent.name}/{lesson.stem}").seconds
     tests = [at for at, cell in enumerate(cells) if with_tests and is_test(cell) and is_run(cell)]
     with inside(folder):
         for cell in (cells[at] for at in sorted([*needed_cells(cells), *tests])):
-            if (error := _run_cell(cell, namespace)) and (name := grade_id(cell)):
+            if (error := _run_cell(cell, namespace, seconds)) and (name := grade_id(cell)):
                 errors[name] = error
     return namespace, errors
 

@@ -67,7 +67,7 @@ class SavedWork:
             return SavedAnswer(problem=f"cannot be read from {path.name} ({error})")
         steps = {need: self.step(need) for need in exercise.needs}
         with swapped(steps, {}), inside(path.parent):
-            namespace, errors = run_needed(cells, Path.cwd())
+            namespace, errors = run_needed(cells, Path.cwd(), lesson)
             results = run_visible(exercise, LocalLearner(namespace))
         if not (broken := broken_rules(results)):
             return SavedAnswer(namespace[exercise.name], results)

@@ -68,7 +68,7 @@ def _state_without_rules(folder: Path, lesson: Path, stub: Cell) -> tuple[Status
         start = textwrap.shorten(text.replace(TEXT_STUB, ""), _SHOWN_CHARACTERS, placeholder=" …")
         return Status.PASSED, f"{words} word{'s' * (words > 1)}, for a person to mark: “{start}”"
 
-    errors = run_needed(cells, folder, with_tests=True)[1]
+    errors = run_needed(cells, folder, lesson, with_tests=True)[1]
     own = names_in(text).bound | names_in(stub["source"]).bound | {name}
     tests = [grade_id(c) for c in filter(is_test, cells) if own & names_in(c["source"]).used]
     failed = [test for test in errors if test in tests]

@@ -45,7 +45,6 @@ class NotebookRun:
     def __init__(self, host: Host, conditions: Conditions) -> None:
         self.fault = ""
         self.refused: list[str] = []  # the functions that met a PermissionError
-        self.seconds_for_a_call = conditions.limits.seconds
         self._host, self._conditions = host, conditions
         self._steps_in_force = conditions.earlier_steps
         self._call_backs: dict[str, Function] = {}

@@ -125,7 +125,7 @@ class Sandbox:
             yield grader
 
     def _examiner(self, run: NotebookRun) -> Examiner:
-        return Examiner(run, self._reference, run.seconds_for_a_call, self._visible_only)
+        return Examiner(run, self._reference, self._visible_only)
 
     def _prepare(self, name: str) -> Master:
         released = without_hidden_tests(self._course.masters[name])

@@ -74,7 +74,7 @@ def test_a_mistake_gets_the_same_results_as_in_one_process(harness_sandbox, name
     answer = next(filter(is_solution, notebook["cells"]))
     reference = Reference(HARNESS.root)
     namespace = reference.load(grade_id(answer), answer["source"])
-    examiner = Examiner(LocalLearner(namespace), reference, seconds=30)
+    examiner = Examiner(LocalLearner(namespace), reference)
     tests = filter(is_test, notebook["cells"])
     local = {grade_id(cell): CellResult(examiner.run(cell["source"])) for cell in tests}
     graded = harness_sandbox.grade(name, notebook)

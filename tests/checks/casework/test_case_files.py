@@ -104,7 +104,7 @@ def test_no_name_size_or_claim_tells_the_key(reviews):
 
 
 def score(answer, reference):
-    grader = Examiner(LocalLearner({"review": lambda: answer}), reference, seconds=30)
+    grader = Examiner(LocalLearner({"review": lambda: answer}), reference)
     return sum(
         points
         for group, points in POINTS.items()

@@ -79,7 +79,7 @@ def test_gradescope_gets_the_secret_and_shows_only_the_form_at_once(course, answ
         assert archive.read(f"course/{SECRET_FILE}") == (course / SECRET_FILE).read_bytes()
 
     def accuracy(**options):
-        grader = Examiner(LocalLearner({"review": answers["half"].copy}), Reference(course), 30)
+        grader = Examiner(LocalLearner({"review": answers["half"].copy}), Reference(course))
         results = replace(grader, **options).examine("review", "accuracy", ())
         return [(result.status, bool(result.message)) for result in results]
 

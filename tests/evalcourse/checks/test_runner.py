@@ -123,7 +123,7 @@ examine("score_response", "json_errors", extra)"""
 
 
 def verdict_of(cell, code=RIGHT):
-    return CellResult(Examiner(learner(code), REFERENCE, seconds=30).run(cell))
+    return CellResult(Examiner(learner(code), REFERENCE).run(cell))
 
 
 def test_a_check_in_a_cell_tells_its_docstring():

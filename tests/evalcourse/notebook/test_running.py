@@ -2,9 +2,10 @@
 
 import pytest
 
-from evalcourse.notebook import running
+from evalcourse.course import Course
 from evalcourse.notebook.needed import needed_cells
 from evalcourse.notebook.running import run_needed
+from evalcourse.settings import Limits
 from tests.evalcourse.notebook.helpers import cell
 
 SETUP = cell("import math\ngiven = [1]", grade_id="setup", locked=True)
@@ -41,7 +42,7 @@ LOOK_UP = answer("def look_up(key):\n    return TABLE[key]")
 def test_however_a_table_is_filled_the_answer_finds_it(own, below, tmp_path):
     own = [cell(source) for source in own]
     cells = [SETUP, LOOK_UP, *own] if below else [SETUP, *own, LOOK_UP]
-    assert run_needed(cells, tmp_path)[0]["look_up"]("a") == 1
+    assert run_needed(cells, tmp_path, tmp_path / "lesson.ipynb")[0]["look_up"]("a") == 1
 
 
 def test_experiments_and_skipped_cells_are_not_needed():
@@ -59,9 +60,9 @@ def test_a_test_needs_the_cells_above_it_that_make_its_variables():
 
 
 def test_below_a_statement_that_is_stopped_only_definitions_run(tmp_path, monkeypatch):
-    monkeypatch.setattr(running, "STATEMENT_SECONDS", 0.5)
+    monkeypatch.setattr(Course, "limits", lambda *_: Limits(seconds=0.5))
     source = "log = []\nwhile True: pass\nlog.append(1)\ndef look_up(): return log"
-    namespace, errors = run_needed([answer(source)], tmp_path)
+    namespace, errors = run_needed([answer(source)], tmp_path, tmp_path / "lesson.ipynb")
     assert namespace["look_up"]() == [] and isinstance(errors["look_up"], TimeoutError)
 
 
@@ -69,4 +70,6 @@ def test_code_finds_the_files_beside_its_notebook(tmp_path):
     (tmp_path / "table.txt").write_text("one", "utf-8")
     (tmp_path / "beside_the_notebook.py").write_text("TWO = 2", "utf-8")
     source = "from beside_the_notebook import TWO\nlook_up = open('table.txt').read() * TWO"
-    assert run_needed([answer(source)], tmp_path)[0]["look_up"] == "oneone"
+    assert (
+        run_needed([answer(source)], tmp_path, tmp_path / "lesson.ipynb")[0]["look_up"] == "oneone"
+    )

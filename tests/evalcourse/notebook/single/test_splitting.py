@@ -26,7 +26,9 @@ def with_own(name, *sources, answer=None):
 
 def names_and_notes(lessons, name, tmp_path):
     part, notes = split(saved(without_metadata(as_single(lessons))), MASTERS)[name]
-    return run_needed(restore(part, MASTERS[name])[0]["cells"], tmp_path)[0], [*map(str, notes)]
+    return run_needed(restore(part, MASTERS[name])[0]["cells"], tmp_path, tmp_path / name)[0], [
+        *map(str, notes)
+    ]
 
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
