@@ -157,7 +157,7 @@ def pack(
     unfinished = _report(found, assignment)
     files = packing.files_to_hand_in(found, assignment)
     out = out or packing.default_zip(found, assignment)
-    folders.pack(files, out)
+    packing.pack(files, out)
     print(*map(packing.last_saved, files), "What you typed after that is not in the zip.", sep="\n")
     print(f"Hand in this file: {out.resolve()}")
     if hand_in := current_course().settings.hand_in:

@@ -1,4 +1,4 @@
-"""An assignment as one notebook that needs nothing beside it, for Colab, Kaggle and hubs."""
+"""Writes an assignment as one notebook that needs nothing beside it, for hosts such as Colab."""
 
 import base64
 import io
@@ -41,7 +41,7 @@ _COLLAPSED = {"jupyter": {"source_hidden": True}, "cellView": "form", "_kg_hide-
 
 
 def write_single_file(course: Course, out: Path) -> list[str]:
-    """Returns warnings for the instructor."""
+    """Write the file, and return warnings for the instructor."""
     _refuse_to_replace(out)
     files, assignments = student_files(course)
     files = _needed(files, assignments)
@@ -92,7 +92,7 @@ def _is_unused_single_file(path: Path) -> bool:
 
 
 def _needed(files: dict[str, bytes], assignments: list[str]) -> dict[str, bytes]:
-    """Without the means to install, and without the assignments that no kept code names."""
+    """Leave out the means to install, and the assignments that no kept code names."""
     files = {name: data for name, data in files.items() if "/" in name or name == SETTINGS_FILE}
     others = {*current_course().assignments} - {*assignments}
     while True:
@@ -106,7 +106,7 @@ def _needed(files: dict[str, bytes], assignments: list[str]) -> dict[str, bytes]
 
 
 def _packed(files: dict[str, bytes]) -> bytes:
-    """Compressed as a whole, which takes far less room than file by file."""
+    """Compress the files as a whole, which takes far less room than one by one."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name in sorted(files):
@@ -146,7 +146,7 @@ def _rendered(template: str, **values: object) -> str:
 
 
 def _with_pictures(cell: Cell, files: dict[str, bytes], folder: str) -> Cell:
-    """In the text itself, since a host shows neither attachments nor files beside the notebook."""
+    """Put pictures in the text, since a host shows no attachments and no files beside it."""
     if cell["cell_type"] != "markdown":
         return cell
     attachments = cell.pop("attachments", {})

@@ -1,4 +1,4 @@
-"""Slips in a course folder that would mislead a student or give a wrong grade."""
+"""Finds slips in a course folder that would mislead a student or give a wrong grade."""
 
 import re
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ _PICTURES = (".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp")
 
 
 def refuse_slips(course: Course) -> None:
-    """Raises CourseError for the slips with which nothing may be handed out."""
+    """Raise CourseError for the slips with which nothing may be handed out."""
     require_checks(course)
     slips = [*_unfit_exercises(course, Reference(course.root)), *_pictures_of_answers(course)]
     for name, master in course.masters.items():
@@ -33,7 +33,7 @@ def refuse_slips(course: Course) -> None:
 
 
 def warnings_for(course: Course) -> Iterator[str]:
-    """What is probably a slip, though the assignment can be graded fairly with it."""
+    """Yield what is probably a slip, though the assignment can be graded fairly with it."""
     for name, found in Reference(course.root).namesakes.items():
         if len(found) > 1 and course.source in (each.notebook.parent for each in found):
             yield f"{shared_id(name, found)} Grading tells them apart, but the audit cannot."
@@ -101,7 +101,7 @@ def _unknown_groups(cells: list[Cell]) -> Iterator[str]:
 
 
 def _stale_points(cells: list[Cell]) -> Iterator[str]:
-    """In the two forms that the lessons use for the points of test cells."""
+    """Check the two phrases in which the lessons state the points of test cells."""
     for at, cell in enumerate(cells):
         if is_test(cell):
             stated, counted = re.match(rf"#.*: {_POINTS} *$", cell["source"], re.M), [cell]

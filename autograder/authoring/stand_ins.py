@@ -19,7 +19,7 @@ from evalcourse.steps.stand_ins import fingerprint, recording_path, replies_to
 
 
 class _Recorder(Reference):
-    """A reference whose steps note every call, also those that they make of each other."""
+    """Notes every call of the reference's steps, also those that they make of each other."""
 
     recordings: dict[str, dict[str, Any]]
 
@@ -60,7 +60,7 @@ class _Recorder(Reference):
 
 
 def record_stand_ins(reference: Reference) -> dict[Path, bytes]:
-    """The recording of each function that a later lesson needs, by its path."""
+    """Return the recording of each function that a later lesson needs, by its path."""
     exercises = [each for each in all_exercises().values() if each.name in reference.solutions]
     needed = {need for exercise in exercises for need in exercise.needs}
     recorder = _Recorder(reference.root)
@@ -78,7 +78,7 @@ def record_stand_ins(reference: Reference) -> dict[Path, bytes]:
 
 
 def _as_lines(recording: dict[str, Any]) -> bytes:
-    """JSON with a call per line, so that a change shows as a small diff."""
+    """Write JSON with a call per line, so that a change shows as a small diff."""
     calls = ",\n".join(
         f'"{key}":{json.dumps(call, separators=(",", ":"))}'
         for key, call in sorted(recording["calls"].items())

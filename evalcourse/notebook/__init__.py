@@ -1,1 +1,1 @@
-"""Notebooks as plain data: reading them, their cells' roles, running them and repairing them."""
+"""Reads, runs and repairs notebooks as plain data, and knows the roles of their cells."""

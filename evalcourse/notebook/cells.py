@@ -1,4 +1,4 @@
-"""The roles that nbgrader gives to cells."""
+"""Tells the roles that nbgrader gives to cells."""
 
 from typing import Any
 
@@ -11,45 +11,45 @@ OPTIONAL_TAG = "optional"
 
 
 def grade_id(cell: Cell) -> str | None:
-    """The name by which nbgrader knows this cell, if it has one."""
+    """Return the name by which nbgrader knows this cell, if it has one."""
     name = _marks(cell).get("grade_id")
     return name if isinstance(name, str) and name else None
 
 
 def is_solution(cell: Cell) -> bool:
-    """Whether the learner answers here, in code or in words."""
+    """Tell whether the learner answers here, in code or in words."""
     return bool(_marks(cell).get("solution"))
 
 
 def is_test(cell: Cell) -> bool:
-    """Whether this cell awards points automatically."""
+    """Tell whether this cell awards points automatically."""
     return bool(_marks(cell).get("grade")) and not is_solution(cell)
 
 
 def is_locked(cell: Cell) -> bool:
-    """Whether this cell belongs to the course. As in nbgrader, every test cell does."""
+    """Tell whether this cell belongs to the course. As in nbgrader, every test cell does."""
     return not is_solution(cell) and (is_test(cell) or bool(_marks(cell).get("locked")))
 
 
 def is_skipped(cell: Cell) -> bool:
-    """Whether grading leaves this cell out, as nbclient does."""
+    """Tell whether grading leaves this cell out, as nbclient does."""
     return SKIP_TAG in cell["metadata"].get("tags", [])
 
 
 def is_optional(cell: Cell) -> bool:
-    """Whether a notebook is whole without this cell, as one that is older than the cell is."""
+    """Tell whether a notebook is whole without this cell, as one from before the cell is."""
     return OPTIONAL_TAG in cell["metadata"].get("tags", [])
 
 
 def points_of(cell: Cell) -> float:
-    """0 for a cell that awards none, or whose points are no number."""
+    """Return the cell's points, or 0 if it awards none or they are no number."""
     points = _marks(cell).get("points")
     has_points = _marks(cell).get("grade") or _marks(cell).get("task")
     return float(points) if has_points and isinstance(points, int | float) else 0.0
 
 
 def with_answer(cells: list[Cell], name: str, source: str) -> list[Cell]:
-    """The same cells, but with `source` in the solution cell `name`."""
+    """Return the same cells, but with `source` in the solution cell `name`."""
     return [cell | {"source": source} if grade_id(cell) == name else cell for cell in cells]
 
 

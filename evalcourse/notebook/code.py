@@ -1,4 +1,4 @@
-"""What a cell's code defines and uses, found without running it."""
+"""Finds what a cell's code defines and uses, without running it."""
 
 import ast
 import re
@@ -24,25 +24,22 @@ _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 @dataclass(frozen=True)
 class Names:
-    """The global names in one cell."""
+    """Sorts the global names in one cell by what the cell does with them."""
 
     parses: bool = False
     bound: frozenset[str] = frozenset()
     imported: frozenset[str] = frozenset()
-    attempted: frozenset[str] = frozenset()
-    """Bound to something that could be an answer: not to a stub."""
+    attempted: frozenset[str] = frozenset()  # bound to what could be an answer, not to a stub
     mutated: frozenset[str] = frozenset()
-    used_now: frozenset[str] = frozenset()
-    """Looked up while the cell runs."""
-    used: frozenset[str] = frozenset()
-    """Looked up while the cell runs, or when its functions are called."""
-    used_later: frozenset[str] = frozenset()
-    """Looked up when its functions are called."""
+    used_now: frozenset[str] = frozenset()  # looked up while the cell runs
+    used_later: frozenset[str] = frozenset()  # looked up when its functions are called
     functions: frozenset[str] = frozenset()
-    aliases: frozenset[str] = frozenset()
-    """Bound to another variable or a part of one, so that changing the one changes the other."""
-    binds_unknown: bool = False
-    """Through `import *`, `exec` or `globals()`."""
+    aliases: frozenset[str] = frozenset()  # bound to another variable, or to a part of one
+    binds_unknown: bool = False  # through `import *`, `exec` or `globals()`
+
+    @property
+    def used(self) -> frozenset[str]:
+        return self.used_now | self.used_later
 
 
 def parse(source: str) -> ast.Module | None:
@@ -65,7 +62,7 @@ def statements_with_lines(source: str) -> list[tuple[ast.stmt, range]] | None:
     # IPython makes one line of a magic that has several.
     if tree is None or python.rstrip().count("\n") != source.rstrip().count("\n"):
         return None
-    return [(node, lines_of(node)) for node in tree.body]
+    return [(node, _lines_of(node)) for node in tree.body]
 
 
 @lru_cache(maxsize=1024)
@@ -96,7 +93,6 @@ def names_in(source: str) -> Names:
         attempted=attempted,
         mutated=mutated,
         used_now=frozenset(used_now),
-        used=frozenset(used_now | used_later),
         used_later=frozenset(used_later),
         functions=frozenset(node.name for node in statements if isinstance(node, _Function)),
         aliases=frozenset(name for node in statements for name in _aliases(node)),
@@ -122,7 +118,7 @@ def without_later_stubs(source: str, name: str) -> str:
     return "\n".join(lines)
 
 
-def lines_of(node: ast.stmt) -> range:
+def _lines_of(node: ast.stmt) -> range:
     """Return the lines of a statement and its decorators, counted from 0."""
     first = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
     return range(first - 1, node.end_lineno or node.lineno)

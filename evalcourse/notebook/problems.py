@@ -1,4 +1,4 @@
-"""Why an answer that was written cannot be found, in the same words for every user."""
+"""Says why an answer that was written cannot be found, in the same words for every user."""
 
 import ast
 import re
@@ -13,7 +13,7 @@ _LONGEST_PARSED = 200_000
 
 
 def is_unwritten(source: str, stub: str) -> bool:
-    """Whether a code cell is empty or still the stub, comments and layout apart."""
+    """Tell whether a code cell is empty or still the stub, comments and layout apart."""
     tree, given = parse(source), parse(stub)
     if tree is None or given is None:
         return source.split() == stub.split()
@@ -24,7 +24,7 @@ def is_unwritten(source: str, stub: str) -> bool:
 
 
 def syntax_problem(source: str) -> str:
-    """As the end of "The cell ...". Empty if it is valid Python."""
+    """Return the end of the sentence "The cell ...", or nothing if it is valid Python."""
     try:
         if len(source) < _LONGEST_PARSED:
             compile(
@@ -43,7 +43,7 @@ def syntax_problem(source: str) -> str:
 
 
 def why_not_found(name: str, source: str, stub: str, error: str, others: Iterable[str]) -> str:
-    """Why the answer `name` counts as not written, or nothing if it really is not.
+    """Say why the answer `name` counts as not written, or nothing if it really is not.
 
     `error` is what its cell raised, and `others` is the code of the learner's own cells.
     """

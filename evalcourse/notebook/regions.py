@@ -1,4 +1,4 @@
-"""What a course cell looked like when the learner got it, by nbgrader's rules."""
+"""Tells what a lesson's cell looked like when the learner got it, by nbgrader's rules."""
 
 import hashlib
 import re
@@ -13,7 +13,7 @@ _STUB_MARKS = ("YOUR CODE HERE", TEXT_STUB)
 
 
 def without_answers(cell: Cell) -> str:
-    """The cell's source with no reference solution and no mark scheme."""
+    """Return the cell's source with no reference solution and no mark scheme."""
     stub = CODE_STUB if cell["cell_type"] == "code" else TEXT_STUB
     source = _replace_regions(cell["source"], "MARK SCHEME", "")
     stubbed = _replace_regions(source, "SOLUTION", stub)
@@ -24,17 +24,17 @@ def without_answers(cell: Cell) -> str:
 
 
 def released(cell: Cell) -> str:
-    """The cell's source as handed out: also without hidden tests."""
+    """Return the cell's source as it is handed out, which is also without hidden tests."""
     return _replace_regions(without_answers(cell), "HIDDEN TESTS", "")
 
 
 def without_markers(source: str) -> str:
-    """A reference solution as a student might have written it."""
+    """Return a reference solution as a student might have written it."""
     return re.sub(r"(?m)^[ \t]*### (?:BEGIN|END) SOLUTION.*\n?", "", source)
 
 
 def drop_unused_attachments(cell: Cell) -> bool:
-    """nbgrader removes a model answer's text but not its pictures. Returns whether any went."""
+    """Remove the pictures that nbgrader leaves of a model answer, and tell whether any went."""
     text, attachments = "".join(cell["source"]), cell.get("attachments", {})
     unused = [name for name in attachments if f"attachment:{unquote(name)}" not in unquote(text)]
     for name in unused:
@@ -43,7 +43,7 @@ def drop_unused_attachments(cell: Cell) -> bool:
 
 
 def is_untouched(cell: Cell) -> bool:
-    """Whether the cell matches its own checksum, as one from an earlier release still does."""
+    """Tell whether the cell matches its own checksum, as one of an earlier release still does."""
     marks = cell["metadata"].get("nbgrader", {})
     if "checksum" not in marks:
         return False

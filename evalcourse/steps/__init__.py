@@ -1,1 +1,1 @@
-"""A learner's functions from earlier lessons, and the stand-ins for those that are missing."""
+"""Loads a learner's functions from earlier lessons, or stand-ins for those that are missing."""

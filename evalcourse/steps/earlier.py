@@ -14,7 +14,7 @@ from evalcourse.steps.single import RunningWork
 
 
 def earlier_step(name: str) -> Callable[..., Any]:
-    """Your own `name` from its lesson, or a stand-in while that is missing or broken."""
+    """Return your own `name` from its lesson, or a stand-in while that is missing or broken."""
     function = overrides.in_force.get(name) or _load(name)
 
     def step(*args: Any, **kwargs: Any) -> Any:

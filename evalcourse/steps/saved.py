@@ -1,4 +1,4 @@
-"""A learner's functions, loaded from their saved notebooks and checked."""
+"""Loads a learner's functions from their saved notebooks, and checks them."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -29,7 +29,7 @@ class SavedAnswer:
 
 
 class SavedWork:
-    """The notebooks in `folder`. Those of another assignment lie in a folder beside it."""
+    """Reads the notebooks in `folder`. Those of another assignment lie in a folder beside it."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -53,7 +53,7 @@ class SavedWork:
         return self.answer(name).function or stand_in(name)
 
     def remedy(self, exercise: Exercise) -> str:
-        """What makes a learner's own function available."""
+        """Say what makes a learner's own function available."""
         return "finish it, save"
 
     def _load(self, exercise: Exercise) -> SavedAnswer:
@@ -103,7 +103,7 @@ def _fresh(lesson: Path) -> Notebook:
 
 
 def saved_cells(path: Path, lesson: Path) -> list[Cell]:
-    """A learner's notebook as the graders see it: repaired from the course's copy, `lesson`."""
+    """Return a learner's cells as the graders see them, repaired from the fresh `lesson`."""
     notebook = read_notebook(path.read_bytes())[0]
     fresh = _fresh(lesson)
     return list((restore(notebook, fresh)[0] if fresh["cells"] else notebook)["cells"])

@@ -1,4 +1,4 @@
-"""A learner's functions where the lessons are a single file: in the kernel, or in that file."""
+"""Loads a learner's functions from a single file, or from the kernel that runs it."""
 
 import shutil
 from contextlib import suppress
@@ -19,7 +19,7 @@ from evalcourse.steps.saved import SavedAnswer, SavedWork, broken_rules
 
 
 class RunningWork(SavedWork):
-    """The functions as they were last run. Those of another assignment need a file in `folder`."""
+    """Takes the functions as last run. Those of another assignment need a file in `folder`."""
 
     def __init__(self, folder: Path, kernel: SharedKernel) -> None:
         super().__init__(folder)
@@ -62,7 +62,7 @@ def lessons_of(assignment: str) -> dict[str, Notebook]:
 
 
 def find_single_file(folder: Path, assignment: str) -> Path | None:
-    """The one in `folder` that was saved last."""
+    """Return the assignment's single file in `folder` that was saved last."""
     found = []
     for path in folder.glob("*.ipynb"):
         with suppress(OSError, UnreadableNotebook):
@@ -73,7 +73,7 @@ def find_single_file(folder: Path, assignment: str) -> Path | None:
 
 
 def as_lesson_files(path: Path, assignment: str) -> Path:
-    """A scratch folder with the lessons of a single file, as grading would take them apart."""
+    """Return a scratch folder with the lessons of a single file, taken apart as for grading."""
     folder = current_course().root / "taken-apart" / assignment
     shutil.copytree(current_course().notebooks / assignment, folder, dirs_exist_ok=True)
     parts = split(read_notebook(path.read_bytes())[0], lessons_of(assignment))

@@ -1,4 +1,4 @@
-"""Stand-ins for earlier steps. They replay recorded calls, so they hold no answer."""
+"""Makes stand-ins for earlier steps. They replay recorded calls, so they hold no answer."""
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
@@ -27,7 +27,7 @@ def explaining_stand_ins() -> Iterator[None]:
 
 
 def fingerprint(value: object) -> str:
-    """The same for equal data, whatever the order of keys. All callables look alike."""
+    """Digest data, whatever the order of its keys. All callables look alike."""
 
     def canonical(item: Any) -> str:
         if isinstance(item, dict):
@@ -50,7 +50,7 @@ def fingerprint(value: object) -> str:
 
 
 def replies_to(questions: Sequence[str], args: Sequence[Any]) -> list[Any]:
-    """What the predictor among `args` answers, which decides the recording that applies."""
+    """Return what the predictor among `args` answers, which decides the recording to use."""
     predictor = next(filter(callable, args), None)
     replies = []
     for question in questions if predictor else ():

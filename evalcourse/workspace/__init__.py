@@ -1,1 +1,1 @@
-"""The learner's own copy of the lessons: finding it, its progress, and packing it."""
+"""Finds, checks, updates and packs the learner's own copy of the lessons."""

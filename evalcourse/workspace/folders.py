@@ -1,7 +1,5 @@
-"""The learner's own copy of the lessons. Nothing here overwrites work."""
+"""Makes and finds the learner's own copy of the lessons. Nothing here overwrites work."""
 
-import io
-import zipfile
 from pathlib import Path
 
 from evalcourse.course import assignments_in, current_course
@@ -9,7 +7,7 @@ from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import Notebook
 from evalcourse.notebook.files import UnreadableNotebook, notebook_bytes, read_notebook
 from evalcourse.notebook.repair import blanked, has_answers, recognise
-from evalcourse.notebook.repair.editions import stamped
+from evalcourse.notebook.repair.editions import with_edition_record
 from evalcourse.workspace import support_files
 from evalharness.textfiles import write_atomically
 
@@ -23,7 +21,7 @@ def chosen_assignment(name: str | None) -> str:
 
 
 def lessons(assignment: str) -> list[Path]:
-    """The fresh notebooks of an assignment, in order."""
+    """Return the fresh notebooks of an assignment, in order."""
     if assignment not in assignments():
         known = ", ".join(assignments())
         raise CourseError(f"There is no assignment {assignment!r}. This course has: {known}.")
@@ -38,7 +36,7 @@ def read(path: Path) -> Notebook:
 
 
 def read_fresh(lesson: Path) -> Notebook:
-    """A notebook of notebooks/, without the answers of somebody who works right there."""
+    """Read a notebook of notebooks/, without the answers of somebody who works right there."""
     return blanked(read(lesson))
 
 
@@ -52,7 +50,7 @@ def copy_missing(folder: Path, assignment: str) -> list[Path]:
     copied = []
     for lesson in lessons(assignment):
         if not (target := folder / lesson.name).exists():
-            copy = stamped(read(lesson), read_fresh(lesson))
+            copy = with_edition_record(read(lesson), read_fresh(lesson))
             write_atomically(target, notebook_bytes(copy, compact=True))
             copied.append(target)
     for name in support_files.originals(assignment):
@@ -63,7 +61,7 @@ def copy_missing(folder: Path, assignment: str) -> list[Path]:
 
 
 def find_folder(assignment: str, given: Path | None = None) -> Path:
-    """Where the learner's notebooks are, seen from the course folder or any folder of the work."""
+    """Find the learner's notebooks, from the course folder or any folder of the work."""
     here = (given or Path.cwd()).resolve()
     names = [lesson.name for lesson in lessons(assignment)]
     places = [here / "work" / assignment, here / assignment, here, here.parent / assignment]
@@ -79,7 +77,7 @@ def find_folder(assignment: str, given: Path | None = None) -> Path:
 
 
 def find_folders(assignment: str | None, given: Path | None = None) -> dict[str, Path]:
-    """The folder of this assignment, or else of each one that the learner has."""
+    """Return the folder of this assignment, or else of each one that the learner has."""
     found, errors = {}, []
     for name in [assignment] if assignment else assignments():
         try:
@@ -92,8 +90,8 @@ def find_folders(assignment: str | None, given: Path | None = None) -> dict[str,
 
 
 def answered_in(folder: Path, assignment: str) -> dict[Path, str]:
-    """The notebooks in `folder` that hold answers, whatever their names, and their lessons."""
-    fresh = _fresh(assignment)
+    """Return the lesson of each notebook in `folder` that holds answers, whatever its name."""
+    fresh = _fresh_lessons(assignment)
     answered = {}
     for path in sorted(folder.glob("*.ipynb")):
         try:
@@ -106,12 +104,12 @@ def answered_in(folder: Path, assignment: str) -> dict[Path, str]:
     return answered
 
 
-def _fresh(assignment: str) -> dict[str, Notebook]:
+def _fresh_lessons(assignment: str) -> dict[str, Notebook]:
     return {lesson.stem: read_fresh(lesson) for lesson in lessons(assignment)}
 
 
 def find_notebook(name: Path) -> Path:
-    """A path as given, or a lesson's file name wherever the work is."""
+    """Find a notebook by its path, or by a lesson's file name wherever the work is."""
     for assignment in [] if name.is_file() else assignments():
         for lesson in lessons(assignment):
             if str(name) in (lesson.name, lesson.stem):
@@ -123,13 +121,3 @@ def find_notebook(name: Path) -> Path:
             "`evalcourse start` brings back one that was deleted."
         )
     return name
-
-
-def pack(notebooks: list[Path], out: Path) -> None:
-    if out.exists() and not zipfile.is_zipfile(out):
-        raise CourseError(f"{out} exists and is not a zip. Choose another name with --out.")
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for path in notebooks:
-            archive.write(path, path.name)
-    write_atomically(out, packed.getvalue())

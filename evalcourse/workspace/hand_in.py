@@ -1,4 +1,4 @@
-"""What the panel at the end of a lesson checks and packs, where the lessons are files."""
+"""Checks and packs the work for the panel that ends a lesson, where the lessons are files."""
 
 import sys
 from contextlib import suppress
@@ -48,7 +48,7 @@ class LessonFiles:
         out = packing.default_zip(self.folder, self.assignment)
         if self.folder.name != self.assignment:  # then the folder above may not be the learner's
             out = self.folder / out.name
-        folders.pack(files, out)
+        packing.pack(files, out)
         return out
 
 

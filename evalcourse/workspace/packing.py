@@ -1,9 +1,13 @@
-"""Which of the learner's files are handed in, and when they were saved."""
+"""Packs the learner's files to hand in, and says when they were saved."""
 
+import io
+import zipfile
 from datetime import datetime
 from pathlib import Path
 
+from evalcourse.errors import CourseError
 from evalcourse.workspace import folders
+from evalharness.textfiles import write_atomically
 
 
 def files_to_hand_in(folder: Path, assignment: str) -> list[Path]:
@@ -13,12 +17,22 @@ def files_to_hand_in(folder: Path, assignment: str) -> list[Path]:
     return [path for path in own if path.is_file()] + renamed
 
 
+def pack(notebooks: list[Path], out: Path) -> None:
+    if out.exists() and not zipfile.is_zipfile(out):
+        raise CourseError(f"{out} exists and is not a zip. Choose another name with --out.")
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for path in notebooks:
+            archive.write(path, path.name)
+    write_atomically(out, packed.getvalue())
+
+
 def default_zip(folder: Path, assignment: str) -> Path:
     return folder.parent / f"{assignment}-answers.zip"
 
 
 def last_saved(path: Path) -> str:
-    """With its age, because a hosted notebook's clock may be in another time zone."""
+    """Give the age too, because a hosted notebook's clock may be in another time zone."""
     saved, now = datetime.fromtimestamp(path.stat().st_mtime), datetime.now()
     seconds = max((now - saved).total_seconds(), 0)
     units = {"day": 86400, "hour": 3600, "minute": 60}

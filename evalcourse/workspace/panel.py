@@ -1,4 +1,4 @@
-"""The panel that ends a lesson, as its cell calls it."""
+"""Shows the panel that ends a lesson."""
 
 from importlib.util import find_spec
 from pathlib import Path

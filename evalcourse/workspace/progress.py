@@ -1,4 +1,4 @@
-"""How far the saved notebooks are, by the same checks as the button."""
+"""Tells how far the saved notebooks are, by the same checks as the button."""
 
 import textwrap
 from collections.abc import Callable, Iterator

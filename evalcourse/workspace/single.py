@@ -1,4 +1,4 @@
-"""What the panel at the end of a lesson checks, where the lessons are a single file."""
+"""Checks the work for the panel that ends a lesson, where the lessons are a single file."""
 
 import re
 import sys
@@ -18,7 +18,7 @@ from evalcourse.workspace.progress import progress, tasks_of
 
 @dataclass(frozen=True)
 class SingleFile:
-    """As on a Jupyter hub, where the kernel can read the notebook's file."""
+    """Checks the notebook's file, which the kernel can read on a Jupyter hub."""
 
     path: Path
     kernel: SharedKernel
@@ -36,13 +36,13 @@ class SingleFile:
         return Overview(tasks, [last_saved(path)], LessonFiles(folder, assignment).unsaved())
 
     def pack(self) -> Path:
-        """Looked up anew, since the learner may have renamed it."""
+        """Look the file up anew, since the learner may have renamed it."""
         return find_single_file(self.path.parent, self.kernel.assignment) or self.path
 
 
 @dataclass(frozen=True)
 class KernelOnly:
-    """As on Colab and Kaggle, which keep the notebook where the kernel cannot read it."""
+    """Checks what has run, since Colab and Kaggle keep the file where the kernel cannot read it."""
 
     kernel: SharedKernel
     button = ""

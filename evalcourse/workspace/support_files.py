@@ -1,4 +1,4 @@
-"""The files that lie beside an assignment's lessons, such as a table or a helper module.
+"""Copies the files beside an assignment's lessons, such as a table or a helper module.
 
 A hidden file in the learner's folder records what each held when it was copied.
 """
@@ -15,7 +15,7 @@ _RECORD = ".copied.json"
 
 
 def originals(assignment: str) -> dict[str, Path]:
-    """The course's own copies, by relative name."""
+    """Return the course's own copies, by relative name."""
     folder = current_course().notebooks / assignment
     names = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
     return {

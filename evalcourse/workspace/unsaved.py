@@ -9,7 +9,7 @@ from evalcourse.notebook.needed import is_run
 
 
 def differences(history: Iterable[str], lessons: Sequence[Sequence[Cell]]) -> Iterator[str]:
-    """A warning for each answer that ran as other code than is saved. Comments do not count."""
+    """Warn of each answer that ran as other code than is saved. Comments do not count."""
     running = _definitions(history)
     code = [[c["source"] for c in cells if c["cell_type"] == "code"] for cells in lessons]
     kept = {each for sources in code for source in sources for each in statements_in(source)}
@@ -35,7 +35,7 @@ def differences(history: Iterable[str], lessons: Sequence[Sequence[Cell]]) -> It
 
 
 def _definitions(sources: Iterable[str]) -> dict[str, str]:
-    """For each name, the last statement that binds it."""
+    """Return, for each name, the last statement that binds it."""
     return {
         name: statement
         for source in sources

@@ -1,4 +1,4 @@
-"""Bring a learner's files up to the course's current edition, or mend them. Each gets a backup."""
+"""Brings a learner's files up to the current edition, or mends them. Each gets a backup."""
 
 import itertools
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from evalcourse.notebook.cells import Notebook
 from evalcourse.notebook.files import UnreadableNotebook, notebook_bytes, read_notebook
 from evalcourse.notebook.repair import recognise, restore
 from evalcourse.notebook.repair.corrections import correct
-from evalcourse.notebook.repair.editions import stamped
+from evalcourse.notebook.repair.editions import with_edition_record
 from evalcourse.notes import Note
 from evalcourse.workspace import folders, support_files
 from evalharness.textfiles import write_atomically
@@ -26,7 +26,7 @@ class Renewed:
 
 
 def outdated_in(folder: Path, assignment: str) -> list[Path]:
-    """The files in `folder` that the course has changed since they were copied."""
+    """Return the files in `folder` that the course has changed since they were copied."""
     lessons = [
         path
         for path, fresh, notebook, _ in _lessons_in(folder, assignment)
@@ -36,7 +36,7 @@ def outdated_in(folder: Path, assignment: str) -> list[Path]:
 
 
 def damaged_in(folder: Path, assignment: str) -> list[Path]:
-    """The lessons in `folder` that `repair` would mend. To be of an older edition is no damage."""
+    """Return the lessons in `folder` that `repair` would mend. An older edition is no damage."""
     return [
         path
         for path, fresh, notebook, notes in _lessons_in(folder, assignment)
@@ -92,7 +92,7 @@ def _renew(path: Path, notebook: Notebook, notes: list[Note], fresh: Notebook) -
     corrected = correct(notebook, fresh)
     restored, repairs = restore(corrected.notebook, fresh)
     backup = _back_up(path, path.parent)
-    write_atomically(path, notebook_bytes(stamped(restored, fresh)))
+    write_atomically(path, notebook_bytes(with_edition_record(restored, fresh)))
     return Renewed(path, backup, notes + corrected.notes + repairs, corrected.is_outdated)
 
 

@@ -1,4 +1,4 @@
-"""The notebook under repair: the lesson's cells, and the learner's text with where it stood."""
+"""Holds the notebook under repair: the lesson's cells, and what the learner wrote where."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,7 +11,7 @@ from evalcourse.notes import Note
 
 @dataclass(eq=False)
 class LessonCell:
-    """One cell of the fresh notebook."""
+    """Describes one cell of the fresh notebook."""
 
     index: int
     cell: Cell
@@ -50,7 +50,7 @@ def lesson_cells(fresh: Notebook) -> list[LessonCell]:
 
 @dataclass(eq=False)
 class DraftCell:
-    """One cell of the result."""
+    """Describes one cell of the repaired notebook."""
 
     kind: str
     source: str

@@ -10,7 +10,7 @@ from evalcourse.notebook.cells import Cell, Notebook
 from evalcourse.notebook.regions import released, trimmed
 
 Edition = dict[str, str]
-"""By cell id and in the lesson's order, a checksum of each line of the cell."""
+"""An edition has a checksum of each line of each cell, by cell id and in the lesson's order."""
 
 _KEY = "evalcourse_edition"
 
@@ -30,7 +30,7 @@ def edition_of(fresh: Notebook) -> Edition:
     return {cell["id"]: checksums(released(cell)) for cell in fresh["cells"] if "id" in cell}
 
 
-def stamped(notebook: Notebook, fresh: Notebook) -> Notebook:
+def with_edition_record(notebook: Notebook, fresh: Notebook) -> Notebook:
     """Return `notebook` with the record that it was made from `fresh`."""
     record = [f"{name} {lines}" for name, lines in edition_of(fresh).items()]
     return notebook | {"metadata": notebook["metadata"] | {_KEY: {"version": 1, "cells": record}}}

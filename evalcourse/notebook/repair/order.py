@@ -14,7 +14,7 @@ _BUILT_IN = frozenset(dir(builtins)) | {"display"}
 _RESET = re.compile(r"^%reset\b|^globals\(\)\.clear\(\)", re.M)
 
 Reach = dict[DraftCell, set[str]]
-"""For each code answer, the names that it defines or depends on, also through its helpers."""
+"""A code answer reaches the names that it defines or depends on, also through its helpers."""
 
 
 def in_running_order(draft: Draft) -> list[DraftCell]:

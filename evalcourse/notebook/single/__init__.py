@@ -1,1 +1,1 @@
-"""An assignment as a single file: its layout, its lessons taken apart again, and their kernel."""
+"""Lays an assignment out as a single file, takes it apart again, and shares its kernel."""

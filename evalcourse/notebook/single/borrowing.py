@@ -11,7 +11,7 @@ from evalcourse.notebook.repair.draft import lesson_cells
 from evalcourse.notes import Note
 
 Statements = dict[str, list[tuple[int, str]]]
-"""By name, each statement that binds or changes it, with its position."""
+"""Each name has the statements that bind or change it, with their positions."""
 
 
 def answer_names(lesson: Notebook) -> set[str]:

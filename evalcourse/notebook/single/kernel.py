@@ -69,11 +69,11 @@ class SharedKernel:
         self._current, self._unplaced_names, self._unplaced_cells = lesson, set(), set()
 
     def place_of(self, lesson: str) -> str:
-        """What to call a lesson, whose file name means nothing here."""
+        """Return what to call a lesson, whose file name means nothing here."""
         return f"lesson {list(self.variables).index(lesson) + 1}"
 
     def names_of(self, lesson: str) -> Namespace:
-        """A copy of the lesson's names, whose functions no later cell can disturb."""
+        """Return a copy of the lesson's names, whose functions no later cell can disturb."""
         names = dict(self.namespace)
         if lesson != self._current:
             self._show(lesson, names)
@@ -123,7 +123,7 @@ _shared: SharedKernel | None = None
 
 
 def shared_kernel() -> SharedKernel | None:
-    """None unless this kernel runs a single file."""
+    """Return the shared kernel, or None unless this kernel runs a single file."""
     return _shared
 
 
@@ -136,6 +136,6 @@ def share_kernel(shell: Any, assignment: str, lessons: Mapping[str, Notebook]) -
 
 
 def _unique(pairs: list[tuple[str, str]]) -> dict[str, str]:
-    """The lesson of each text that stands in only one."""
+    """Return the lesson of each text that stands in only one."""
     counts = Counter(text for text, _ in set(pairs))
     return {text: lesson for text, lesson in pairs if counts[text] == 1}

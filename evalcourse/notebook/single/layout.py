@@ -1,4 +1,4 @@
-"""How a lesson's cell looks in the single file, and how it gets its own form back."""
+"""Gives a lesson's cell its form in the single file, and its own form back."""
 
 import re
 import zlib
@@ -23,13 +23,13 @@ _SET_ASIDE = "nbgrader_in_lesson"
 
 
 def assignment_of(notebook: Notebook) -> str | None:
-    """None unless this is a single file."""
+    """Return the assignment of a single file, or None for any other notebook."""
     marks = (_MARKED.search(cell["source"]) for cell in notebook["cells"])
     return next((mark[1].strip() for mark in marks if mark), None)
 
 
 def reworded(text: str) -> str:
-    """A lesson's text without what holds only where each lesson is a file."""
+    """Return a lesson's text without what holds only where each lesson is a file."""
     text = _NOTEBOOK_LINK.sub(r"\1", _LEFT_OUT.sub("", text))
     for phrase, replacement in _REWORDED.items():
         text = text.replace(phrase, replacement)
@@ -47,7 +47,7 @@ def joined(cell: Cell, lesson: str) -> Cell:
 
 
 def separated(cell: Cell, lesson: str, originals: dict[str, Cell]) -> Cell:
-    """Undoes `joined`. `originals` are the lesson's cells by their `fingerprint`."""
+    """Undo `joined`. `originals` are the lesson's cells by their `key_in_single`."""
     metadata = dict(cell["metadata"])
     if isinstance(marks := metadata.pop(_SET_ASIDE, None), dict):
         metadata["nbgrader"] = marks
@@ -62,12 +62,12 @@ def lesson_of_id(cell_id: str, lessons: Iterable[str]) -> str | None:
 
 
 def text_key(text: str) -> str:
-    """The same whether a picture is named or carried in the text."""
+    """Return a key that is the same whether a picture is named or carried in the text."""
     return trimmed(PICTURE.sub(r"\1", text))
 
 
-def fingerprint(cell: Cell) -> str:
-    """The `text_key` that a lesson's cell has in the single file."""
+def key_in_single(cell: Cell) -> str:
+    """Return the `text_key` that a lesson's cell has in the single file."""
     return text_key(_text_in_single(cell | {"source": released(cell)}))
 
 

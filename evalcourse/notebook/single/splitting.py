@@ -35,7 +35,7 @@ def split(
 def _sections(cells: list[Cell], lessons: Mapping[str, Notebook]) -> dict[str, list[Cell]]:
     """A cell that shows no lesson, such as one of the learner's own, goes with the one above it."""
     originals = {
-        name: {layout.fingerprint(cell): cell for cell in lesson["cells"]}
+        name: {layout.key_in_single(cell): cell for cell in lesson["cells"]}
         for name, lesson in lessons.items()
     }
     signs = [("text", key, name) for name in lessons for key in originals[name] if key]
@@ -45,7 +45,9 @@ def _sections(cells: list[Cell], lessons: Mapping[str, Notebook]) -> dict[str, l
         for cell in filter(is_solution, lesson["cells"])
     ]
     counts = Counter((kind, value) for kind, value, _ in signs)
-    telling = {(kind, value): name for kind, value, name in signs if counts[kind, value] == 1}
+    lesson_of_sign = {
+        (kind, value): name for kind, value, name in signs if counts[kind, value] == 1
+    }
 
     sections: dict[str, list[Cell]] = {name: [] for name in lessons}
     current = next(iter(lessons))
@@ -55,8 +57,8 @@ def _sections(cells: list[Cell], lessons: Mapping[str, Notebook]) -> dict[str, l
             if not cell["source"]:
                 continue
         # Each sign counts once: a second copy of a cell was pasted where the learner wants it.
-        by_answer = telling.pop(("answer", grade_id(cell) or ""), None)
-        by_text = telling.pop(("text", layout.text_key(cell["source"])), None)
+        by_answer = lesson_of_sign.pop(("answer", grade_id(cell) or ""), None)
+        by_text = lesson_of_sign.pop(("text", layout.text_key(cell["source"])), None)
         current = layout.lesson_of_id(cell["id"], lessons) or by_answer or by_text or current
         sections[current].append(layout.separated(cell, current, originals[current]))
     return {name: section for name, section in sections.items() if section}

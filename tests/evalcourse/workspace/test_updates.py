@@ -214,6 +214,21 @@ def test_a_current_copy_without_a_record_is_up_to_date(tmp_path):
     assert updates.outdated_in(save(tmp_path, notebooks), "harness") == []
 
 
+def test_a_work_folder_of_version_2_tells_edits_from_corrections(tmp_path):
+    """Commit 5a0c961 wrote `v2_work.zip`: a `Class` with edits in two texts and in the table."""
+    with zipfile.ZipFile(ROOT / "tests/released/v2_work.zip") as archive:
+        archive.extractall(tmp_path)
+    assert run("evalcourse", "update", cwd=tmp_path) == "Your lessons are up to date.\n"
+    lesson, path = (tmp_path / top / "own" / f"{NAME}.ipynb" for top in ("notebooks", "work"))
+    lesson.write_bytes(lesson.read_bytes().replace(b"round down", b"round up"))
+    old = texts(folders.read(path))
+    assert "You had edited 'task'" in run("evalcourse", "update", cwd=tmp_path)
+    new = texts(folders.read(path))
+    assert [text[-8:] for text in old if text not in new] == ["My note."]
+    assert [text[-8:] for text in new if text not in old] == ["ound up.", "My note."]
+    assert (path.parent / "table.csv").read_bytes() == b"mine"
+
+
 @pytest.mark.parametrize("assignment", ["harness", "regression"])
 def test_a_work_folder_of_version_1_becomes_the_current_lessons(tmp_path, assignment):
     with zipfile.ZipFile(ROOT / "tests/released/v1_files.zip") as archive:
