@@ -12,6 +12,7 @@ from evalcourse.display.checklist import as_text
 from evalcourse.notebook.cells import grade_id
 from evalcourse.notebook.code import parse
 from evalcourse.notebook.regions import released
+from evalcourse.notes import as_notes
 from evalharness.text import printable
 
 Json = dict[str, Any]
@@ -47,8 +48,8 @@ def results_for(lessons: dict[str, Lesson], visible: StudentResult, graded: Stud
         for key, cell in lesson.cells.items()
         if cell.is_test
     ]
-    is_faulty = any(
-        rule.status is Status.FAULT and rule.message == FAULT_MESSAGE
+    is_faulty = any(map(_needs_review, graded.notebooks.values())) or any(
+        rule.status is Status.FAULT and (rule.message == FAULT_MESSAGE or not rule.exercise)
         for notebook in graded.notebooks.values()
         for cell in notebook.cells.values()
         for rule in cell.results
@@ -101,9 +102,13 @@ def _scored_test(lesson: Lesson, notebook: NotebookResult, key: str) -> Json:
     cell = notebook.cells[key]
     feedback = as_text(cell.results, details=False) if notebook.handed_in else _not_found(lesson)
     test = {"name": f"{lesson.title}: {key}", "visibility": "after_published"}
-    if cell.auto is None or (notebook.doubt and not cell.passed):
+    if cell.auto is None or (notebook.doubt and not cell.passed) or _needs_review(notebook):
         return test | {"output": _paragraphs([_NOT_SCORED, feedback])}
     return test | {"score": cell.auto, "max_score": cell.points, "output": _paragraphs([feedback])}
+
+
+def _needs_review(notebook: NotebookResult) -> bool:
+    return any(note.needs_review for note in as_notes(notebook.notes))
 
 
 def _paragraphs(texts: list[str]) -> str:

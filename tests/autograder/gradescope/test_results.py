@@ -10,6 +10,7 @@ from autograder.results import NotebookResult, StudentResult, added_test
 from autograder.results.state import StudentState
 from evalcourse.checks.model import Status
 from evalcourse.checks.runner import FAULT_MESSAGE
+from evalcourse.notes import Note
 from tests.helpers import ROOT
 
 
@@ -36,6 +37,13 @@ def test_only_the_student_s_own_mistake_is_a_zero():
     lacks_package = results_when(Status.FAILED, 0, doubt="cell 3 raised ModuleNotFoundError")
     assert scores(lacks_package) == set()
     assert "may be the grader's computer" in lacks_package["tests"][0]["output"]
+
+
+def test_a_pass_that_needs_review_is_no_score():
+    doubted = Note("defines_equality", {"names": ["Anything"]}, needs_review=True)
+    assert scores(results_when(Status.PASSED, 2)) > {2}
+    results = results_when(Status.PASSED, 2, notes=[doubted])
+    assert scores(results) == set() and "not final" in results["output"]
 
 
 def test_a_missing_notebook_is_named_at_once():
