@@ -19,11 +19,9 @@ _NULLABLE = re.compile(r"(U?Int|Float)\d+|boolean")
 _PYTHON_TYPES: dict[str, Any] = {"b": bool, "i": int, "u": int, "f": float, "c": complex}
 
 
-class CannotCross(Exception):
-    """A value cannot be handed over. The message says which, for an instructor."""
+class TooLarge(OverflowError):
+    """A value cannot be copied. The message says which, for an instructor."""
 
-
-class TooLarge(CannotCross, OverflowError):
     def __init__(self, message: str = "a value is too large or too deeply nested") -> None:
         super().__init__(message)
 

@@ -154,14 +154,6 @@ class Codec:
         raise ValueError("unknown tag")
 
 
-def snapshot(value: object) -> object:
-    """Equal to an earlier one unless the data has changed. Other objects count by identity."""
-    try:
-        return Codec(export=id).encode(value)
-    except OverflowError:
-        return object()
-
-
 def _tag(tag: str, content: Any) -> dict[str, Any]:
     return {_TAG: [tag, base64.b64encode(content).decode("ascii") if tag == "bytes" else content]}
 

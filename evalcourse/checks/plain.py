@@ -5,7 +5,6 @@ a check compares, and a result that claims to equal everything equals nothing.
 """
 
 import math
-import numbers
 import pprint
 import sys
 from collections.abc import Callable
@@ -15,8 +14,6 @@ from evalcourse.checks.arrays import TooLarge, as_python, is_a
 from evalcourse.checks.codec import Codec
 from evalcourse.checks.codec import Opaque as Opaque
 
-MAX_TEXT = 1_000_000
-DATA_TYPES = (str, bytes, numbers.Real, dict, list, tuple, set, frozenset)
 _COMMON = frozenset({str, int, dict, list, tuple})
 
 

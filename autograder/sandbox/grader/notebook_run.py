@@ -10,7 +10,7 @@ from autograder.sandbox.grader.process import Host, StudentProcess
 from autograder.sandbox.grader.replies import CellReply, read_cell, read_observation
 from autograder.sandbox.grader.watch import Cause, Stopped
 from autograder.sandbox.protocol.boundary import Function
-from evalcourse.checks.arrays import CannotCross
+from evalcourse.checks.arrays import TooLarge
 from evalcourse.checks.observe import Call, Observation
 from evalcourse.checks.overrides import Steps
 from evalcourse.settings import Limits
@@ -94,7 +94,7 @@ class NotebookRun:
             if stopped.cause is Cause.TIME:
                 return Observation(timed_out=True)
             return Observation(ended_process=stopped.cause.value)
-        except CannotCross:  # nothing was sent, so the process is as it was
+        except TooLarge:  # nothing was sent, so the process is as it was
             raise
         except Exception as error:
             # A check takes any exception for the student's doing, so it has to be remembered.

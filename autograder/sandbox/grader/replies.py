@@ -6,7 +6,7 @@ from typing import Any
 from autograder.results.outputs import Output, inert_outputs
 from autograder.sandbox.grader.watch import Cause, Stopped
 from autograder.sandbox.protocol import limits
-from autograder.sandbox.protocol.boundary import ERROR_KINDS
+from autograder.sandbox.protocol.errors import ERROR_KINDS
 from evalcourse.checks.chart import CHART
 from evalcourse.checks.codec import Garbled
 from evalcourse.checks.observe import Observation, Raised

@@ -7,15 +7,12 @@ A side can call only what the other has handed it. The messages are
     ["progress", value]
 """
 
-import builtins
 import threading
-from collections import deque
 from collections.abc import Callable
-from functools import partial
 from itertools import count
 from typing import Any
 
-from autograder.sandbox.protocol.objects import loaded_class
+from autograder.sandbox.protocol.errors import ErrorCodec
 from autograder.sandbox.protocol.wire import Channel
 from evalcourse.checks.arrays import TooLarge
 from evalcourse.checks.codec import Codec, Garbled
@@ -23,17 +20,12 @@ from evalcourse.checks.forms import CALLABLES, form_of
 
 Function = Callable[..., Any]
 
-ERROR_KINDS: dict[str, type[BaseException]] = {
-    kind.__name__: kind
-    for kind in vars(builtins).values()
-    if isinstance(kind, type) and issubclass(kind, BaseException)
-}
 _MAX_NESTING = 20
 _MAX_HANDLES = 50_000
 
 
 class Broken(BaseException):
-    """The other side is lost. Not an Exception, so that no `except Exception` swallows it."""
+    """The other side is lost. No `except Exception` may swallow this."""
 
 
 class Boundary:
@@ -47,7 +39,7 @@ class Boundary:
         self._handles: dict[int, int] = {}  # of our objects, by id()
         self._adopted: dict[tuple[int, str], Any] = {}  # by their handle, and in what form
         self._theirs: dict[int, int] = {}  # the handles of those, by id()
-        self._recent_errors: deque[tuple[int, BaseException]] = deque(maxlen=10)
+        self._errors = ErrorCodec()
         self._numbers = count(1)
         self._nesting = 0
         self._turn = threading.RLock()  # a student's code may call a predictor from threads
@@ -61,12 +53,12 @@ class Boundary:
     def request(
         self, handle: str | int, args: tuple[Any, ...], kwargs: dict[str, Any]
     ) -> tuple[Any, BaseException | None]:
-        """What the other side returned, and what it raised."""
+        """Return what the other side returned, and what it raised."""
         with self._turn:
             if self._nesting > _MAX_NESTING:
                 raise RecursionError("call-backs are nested too deeply")
             number = next(self._numbers)
-            request = self.encode(["call", number, handle, [*args], kwargs])
+            request = self._codec.encode(["call", number, handle, [*args], kwargs])
             self._nesting += 1
             try:
                 return self._exchange(request, number)
@@ -82,35 +74,23 @@ class Boundary:
             with self._turn:
                 if reply:
                     self._channel.send(reply)
-                message = self.decode(self._channel.receive())
+                message = self._codec.decode(self._channel.receive())
             reply = self._answer(*message[1:])
 
     def report(self, value: Any) -> None:
         with self._turn:
-            self._channel.send(self.encode(["progress", value]))
+            self._channel.send(self._codec.encode(["progress", value]))
 
     def pack_error(self, error: BaseException) -> list[Any]:
-        number = next(self._numbers)
-        self._recent_errors.append((number, error))
-        args = [*error.args] if all(map(_is_simple, error.args)) else [_text_of(error)]
-        args = [part[:10_000] if isinstance(part, str) else part for part in args[:10]]
-        fields = {name: value for name, value in vars(error).items() if _is_simple(value)}
-        return [number, fields.pop("_came_as", None), type(error), args, fields]
+        return self._errors.pack(error)
 
     def unpack_error(self, packed: Any) -> BaseException:
-        """An error that began on this side comes back as itself."""
-        match packed:
-            case [int(number), int() | None as came_as, kind, list(args), dict(fields)]:
-                if (error := dict(self._recent_errors).get(came_as or 0)) is None:
-                    error = _rebuilt(kind, args, fields)
-                    vars(error)["_came_as"] = number
-                return error
-        raise Garbled
+        return self._errors.unpack(packed)
 
     def _exchange(self, request: bytes, number: int) -> tuple[Any, BaseException | None]:
         self._channel.send(request)
         while True:
-            match self.decode(self._channel.receive()):
+            match self._codec.decode(self._channel.receive()):
                 case ["call", int(theirs), str() | int() as handle, list(args), dict(kwargs)]:
                     self._channel.send(self._answer(theirs, handle, args, kwargs))
                 case ["returned", int(answered), value] if answered == number:
@@ -128,24 +108,18 @@ class Boundary:
         if not callable(self._own.get(handle)):
             raise Garbled
         try:
-            return self.encode(["returned", number, self._own[handle](*args, **kwargs)])
+            return self._codec.encode(["returned", number, self._own[handle](*args, **kwargs)])
         except BaseException as error:
             if isinstance(error, Broken) or self.is_interrupt(error):
                 raise
-            return self.encode(["raised", number, self.pack_error(error)])
-
-    def encode(self, message: list[Any]) -> bytes:
-        return self._codec.encode(message)
-
-    def decode(self, data: bytes) -> Any:
-        return self._codec.decode(data)
+            return self._codec.encode(["raised", number, self.pack_error(error)])
 
     def is_interrupt(self, error: BaseException) -> bool:
-        """Whether a person pressed Ctrl-C. An interrupt that a check raises has a message."""
+        """Say whether a person pressed Ctrl-C. An interrupt that a check raises has a message."""
         return type(error) is KeyboardInterrupt and not error.args
 
     def refer(self, value: Any) -> Any:
-        """What to send for a value that is not data."""
+        """Return what to send for a value that is not data."""
         return ["function", self._handle(value), name_of(value), form_of(value)]
 
     def resolve(self, reference: Any) -> Any:
@@ -158,26 +132,16 @@ class Boundary:
     def _export(self, value: Any) -> Any:
         if id(value) in self._theirs:
             return ["yours", self._theirs[id(value)]]
-        if not _is_error_class(value):
-            return self.refer(value)
-        bases = [base for base in value.__bases__ if _is_error_class(base)]
-        if value in ERROR_KINDS.values():
-            return ["built-in error", value.__name__]
-        return ["error", self._handle(value), str(value.__module__), value.__name__, bases]
+        if issubclass(type(value), type) and issubclass(value, BaseException):
+            return ["error class", self._errors.name_class(value)]
+        return self.refer(value)
 
     def _adopt(self, reference: Any) -> Any:
         match reference:
             case ["yours", int(handle)]:
                 return self._own[handle]
-            case ["built-in error", str(name)]:  # a group cannot be made without its members
-                kind = ERROR_KINDS[name]
-                return Exception if issubclass(kind, BaseExceptionGroup) else kind
-            case ["error", int(handle), str(module), str(name), list(bases)]:
-                if (known := loaded_class(module, name)) and issubclass(known, Exception):
-                    return known
-                if bases and all(map(_is_error_class, bases)):
-                    made = partial(type, name[:100], (*dict.fromkeys(bases),))
-                    return self._once(handle, "error", lambda: made({"__module__": "__main__"}))
+            case ["error class", names]:
+                return self._errors.find_class(names)
         return self.resolve(reference)
 
     def _handle(self, value: object) -> int:
@@ -205,35 +169,5 @@ class Boundary:
         return call_through
 
 
-def _text_of(error: BaseException) -> str:
-    try:
-        return str(error)
-    except Exception:
-        return ""
-
-
 def name_of(value: object) -> str:
     return str(getattr(value, "__name__", type(value).__name__) if callable(value) else "")
-
-
-def _is_simple(value: object) -> bool:
-    return type(value) in (str, int, float, bool)
-
-
-def _is_error_class(value: Any) -> bool:
-    return issubclass(type(value), type) and issubclass(value, BaseException)
-
-
-def _rebuilt(kind: Any, args: list[Any], fields: dict[Any, Any]) -> BaseException:
-    """No `__init__` sees the other side's values."""
-    simple = len(args) <= 10 and all(map(_is_simple, [*args, *fields, *fields.values()]))
-    if not simple or not _is_error_class(kind):
-        raise Garbled
-    try:
-        error: BaseException = kind.__new__(kind)
-    except TypeError:  # a library's class that insists on arguments
-        error = next(k for k in kind.__mro__ if k in (ValueError, Exception))()
-    # Without a message it would pass for a person's Ctrl-C, and end the whole run.
-    error.args = tuple(args) or (("",) if isinstance(error, KeyboardInterrupt) else ())
-    vars(error).update({name: fields[name] for name in fields if str(name)[:1] != "_"})
-    return error

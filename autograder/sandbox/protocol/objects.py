@@ -1,19 +1,8 @@
-"""Finds the classes and functions that both processes have a copy of."""
+"""Finds the modules and functions that both processes have a copy of."""
 
 import builtins
 import sys
 from types import ModuleType
-
-# An error of one of these could pass for the grader's own, or for a test that was skipped.
-_CLOSED = ("__main__", "autograder", "evalcourse", "unittest", "_pytest", "pytest")
-
-
-def loaded_class(module: str, name: str) -> type | None:
-    """Imports nothing, since the names may be a student's."""
-    if module.partition(".")[0] in _CLOSED:
-        return None
-    found = getattr(sys.modules.get(module), "__dict__", {}).get(name)
-    return found if isinstance(found, type) else None
 
 
 def import_path(value: object) -> list[str] | None:

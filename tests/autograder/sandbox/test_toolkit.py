@@ -1,5 +1,7 @@
 """State across calls and the forms of a type look the same in one process and in the sandbox."""
 
+import json
+
 import pytest
 
 from evalcourse.checks import forms
@@ -15,6 +17,14 @@ def cached(n, cache={}): return dict(cache[n]) if n in cache else cache.setdefau
 def form(f): return [type(f).__name__, hasattr(f, "__name__"), f(3)]
 def is_error(f): return isinstance(f(), KeyError)
 def root(n): return {1: 1, 4: 2}[n] if n >= 0 else int("refused")
+def comes_back(f):
+    class Mine(Exception): pass
+    def fail(): raise Mine(3)
+    try: f(fail)
+    except Mine as error: return error.args
+def catches(kind, f):
+    try: f()
+    except kind as error: return str(error)
 def caught(f):
     try: f()
     except Exception as error: return [type(error).__name__, list(error.args)]
@@ -56,6 +66,16 @@ def test_an_exception_keeps_its_class_and_arguments(subject):
             raise type(error)(*error.args)
 
         assert subject("caught")(fail) == [type(error).__name__, list(error.args)]
+
+
+def test_an_exception_is_caught_by_its_class_on_either_side(subject):
+    assert subject("comes_back")(lambda fail: fail()) == (3,)
+    assert "line 1" in subject("catches")(json.JSONDecodeError, lambda: json.loads("{"))
+
+    def fail():
+        raise forms.ServiceError("no reply")
+
+    assert subject("catches")(forms.ServiceError, fail) == "no reply"
 
 
 def test_an_exception_that_is_returned_arrives_as_one(subject):

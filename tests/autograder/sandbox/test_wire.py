@@ -12,10 +12,12 @@ from hypothesis import strategies as st
 from autograder.sandbox.grader.boundary import GraderBoundary
 from autograder.sandbox.grader.replies import read_cell, read_observation
 from autograder.sandbox.protocol.boundary import Broken
+from autograder.sandbox.protocol.errors import ErrorCodec
 from autograder.sandbox.protocol.wire import Channel
 from evalcourse.checks.arrays import TooLarge
 from evalcourse.checks.codec import MAX_BYTES, Codec, Garbled
 from evalcourse.checks.observe import Call
+from evalcourse.errors import CourseError
 from tests.autograder.sandbox.helpers import running
 
 CODEC = Codec(export=str, adopt=int)
@@ -34,7 +36,7 @@ WORDS = [
     "progress",
     "object",
     "yours",
-    "built-in error",
+    "error class",
     "array",
     "ValueError",
     "stdout",
@@ -114,6 +116,26 @@ def test_no_message_does_more_than_break_the_link(kind, rest):
                 read_observation(reply, 10)
             with suppress(Garbled):
                 assert all("output_type" in output for output in read_cell(reply).outputs)
+
+
+@pytest.mark.parametrize(
+    ("names", "arrives_as"),
+    [
+        ([("evalcourse.errors", "CourseError"), ("builtins", "KeyError")], KeyError),
+        ([("builtins", "BaseExceptionGroup"), ("builtins", "BaseException")], BaseException),
+        ([("builtins", "dict")], None),
+        ([("a", "b"), ("builtins", "Exception"), ("builtins", "KeyError")], None),
+        ([(1, 2)], None),
+        ([], None),
+    ],
+)
+def test_a_forged_error_is_refused_or_harmless(names, arrives_as):
+    if arrives_as is None:
+        with pytest.raises(Garbled):
+            ErrorCodec().unpack([names, [], {}])
+    else:
+        error = ErrorCodec().unpack([names, [], {}])
+        assert isinstance(error, arrives_as) and not isinstance(error, CourseError)
 
 
 def test_a_step_cannot_be_kept_for_a_later_check(sandbox):
