@@ -29,11 +29,6 @@ class Note:
         return _template(self.kind).render(self.values)
 
 
-def as_notes(notes: Iterable[Note | str]) -> list[Note]:
-    """Keep the notes as they are, and make a note of each bare sentence."""
-    return [Note("text", {"text": note}) if isinstance(note, str) else note for note in notes]
-
-
 def sentences(notes: Iterable[Note]) -> str:
     return " ".join(map(str, notes))
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from evalcourse.notes import Note, as_notes
+from evalcourse.notes import Note
 
 # The sentences that later code acts on. All others are only shown, and stay text.
 _KINDS = {
@@ -20,13 +20,13 @@ def in_format_3(old: dict[str, Any]) -> dict[str, Any]:
     """Format 1 is format 2 without the fields that are read with `get` here."""
     lessons, added = old["notebooks"], old.get("added", {})
     for entry in lessons.values():
-        entry |= {key: as_notes(entry[key]) for key in ("repairs", "notes")} | {"old_comments": {}}
+        entry |= {key: _as_text(entry[key]) for key in ("repairs", "notes")} | {"old_comments": {}}
     for place, digests in old.get("old_comments", {}).items():
         lesson, _, cell = place.partition("/")
         if lesson in lessons:
             lessons[lesson]["old_comments"][cell] = digests
     for handed_in in added.values():
-        handed_in["repairs"] = as_notes(handed_in["repairs"])
+        handed_in["repairs"] = _as_text(handed_in["repairs"])
     unfinished = Note("grader_failed", {"reason": old["fault"]}) if old["fault"] else None
     return old | {
         "version": old["work"],
@@ -40,7 +40,7 @@ def in_format_3(old: dict[str, Any]) -> dict[str, Any]:
         "download_notes": [_note(text, (), old["time_in_doubt"]) for text in old["private_notes"]],
         "unfinished": unfinished or (Note("interrupted") if old["waiting"] else None),
         "changes": [*map(_resubmission, old.get("resubmissions", []))]
-        + as_notes(old.get("moves", [])),
+        + _as_text(old.get("moves", [])),
     }
 
 
@@ -50,6 +50,10 @@ def _note(text: str, lessons: Iterable[str], needs_review: bool) -> Note:
         if match := re.fullmatch(pattern, text):
             return Note(kind, {"lessons": named, **match.groupdict()}, needs_review)
     return Note("text", {"lessons": named, "text": text}, needs_review)
+
+
+def _as_text(texts: list[str]) -> list[Note]:
+    return [Note("text", {"text": text}) for text in texts]
 
 
 def _resubmission(text: str) -> Note:

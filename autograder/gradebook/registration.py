@@ -15,7 +15,7 @@ from traitlets.config import Config
 
 from autograder.course import Course
 from autograder.gradebook.scores import add_rows
-from autograder.gradebook.settings import Say, course_lock, load_config
+from autograder.gradebook.settings import Say, course_lock
 from autograder.gradebook.storage import Book
 from autograder.masters.lessons import Lesson, read_lessons
 from evalcourse.errors import CourseError
@@ -30,7 +30,10 @@ _KINDS = {
 
 def register_assignment(course: Course, say: Say) -> None:
     """Create the gradebook if there is none, after any other command in the course has ended."""
-    with course_lock(course, say), open_book(course, load_config(course), read_lessons(course)):
+    with (
+        course_lock(course, say),
+        open_book(course, course.nbgrader_config(), read_lessons(course)),
+    ):
         pass
 
 

@@ -12,10 +12,6 @@ from autograder.course import Course
 Say = Callable[[str], None]
 
 
-def load_config(course: Course) -> Config:
-    return course.nbgrader_config()
-
-
 def course_folder(course: Course, config: Config, step: str) -> Path:
     """Return a folder such as `submitted/`, wherever the configuration puts it."""
     return course.root / str(config.CourseDirectory.get(f"{step}_directory", step))

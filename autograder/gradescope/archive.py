@@ -20,7 +20,7 @@ from autograder.authoring.generated import refuse_foreign_data
 from autograder.authoring.packages import course_requirements
 from autograder.authoring.slips import refuse_slips
 from autograder.course import Course, files_in
-from autograder.gradebook.settings import load_config, private_paths
+from autograder.gradebook.settings import private_paths
 from autograder.gradescope.container import KEPT_BACK
 from autograder.gradescope.results import UNFINISHED
 from autograder.masters.secret import SECRET_FILE, own_secret
@@ -72,7 +72,7 @@ def _copied_files(course: Course) -> dict[str, Path]:
 def _made_files(course: Course) -> dict[str, str]:
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
     values = {"python": python, "assignment": shlex.quote(course.assignment)}
-    private = private_paths(course, load_config(course))
+    private = private_paths(course, course.nbgrader_config())
     kept_back = [p.relative_to(course.root) for p in private if p.is_relative_to(course.source)]
     return {
         **{

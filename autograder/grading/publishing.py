@@ -7,7 +7,7 @@ from pathlib import Path
 from autograder.course import Course
 from autograder.gradebook.registration import open_book
 from autograder.gradebook.scores import apply_late_penalty, log_changes, read_result
-from autograder.gradebook.settings import Say, course_lock, load_config
+from autograder.gradebook.settings import Say, course_lock
 from autograder.gradebook.storage import Book
 from autograder.grading.moves import describe_move, move_between
 from autograder.grading.trials import trial_warnings
@@ -26,7 +26,7 @@ def nothing_graded(course: Course) -> CourseError:
 def graded_book(course: Course, say: Say) -> Iterator[Book]:
     """Open the gradebook for a command that needs grades, and never make an empty one."""
     with course_lock(course, say):
-        config = load_config(course)
+        config = course.nbgrader_config()
         if "db_url" not in config.CourseDirectory and not (course.root / "gradebook.db").exists():
             raise nothing_graded(course)
         with open_book(course, config, read_lessons(course)) as book:

@@ -50,7 +50,7 @@ def plain_console() -> Console:
 def grade_class(course: Course, request: Request, console: Console) -> None:
     say = console.print
     with settings.course_lock(course, say):
-        config, lessons = settings.load_config(course), read_lessons(course)
+        config, lessons = course.nbgrader_config(), read_lessons(course)
         path = request.path or settings.course_folder(course, config, "submitted")
         if request.path is None and not path.exists():
             raise CourseError(

@@ -19,7 +19,7 @@ from evalcourse.digests import bytes_digest, digest
 from evalcourse.notebook.cells import Notebook
 from evalcourse.notebook.files import notebook_bytes
 from evalcourse.notebook.repair import restore
-from evalcourse.notes import Note, as_notes
+from evalcourse.notes import Note
 
 if TYPE_CHECKING:
     from autograder.sandbox.grader.sandbox import Sandbox
@@ -53,7 +53,7 @@ def grade_student(task: Task, lessons: dict[str, Lesson], sandbox: "Sandbox") ->
             bytes_digest(notebook.file) if notebook.file else "",
             answer_digests(notebook, lesson) if handed_in else {},
             repairs=notebook.repairs,
-            notes=as_notes(notebook.notes),
+            notes=notebook.notes,
             fault=notebook.fault,
             problems=notebook.problems,
             doubt=notebook.doubt,
@@ -72,11 +72,11 @@ def _grade(handed_in: HandedIn, lesson: Lesson, sandbox: "Sandbox") -> NotebookR
     restored, repairs = None, []
     try:
         restored, mended = restore(handed_in.notebook, lesson.master, for_marker=True)
-        repairs = as_notes([*handed_in.repairs, *mended])
+        repairs = handed_in.repairs + mended
         ran = sandbox.grade(lesson.name, restored)
         python = handed_in.notebook["metadata"].get("language_info", {}).get("version", "")
         found = explain_problems(ran.notebook, lesson.blank, str(python))
-        result = _scored(replace(ran, notes=[*ran.notes, *found.notes]), lesson, repairs)
+        result = _scored(replace(ran, notes=ran.notes + found.notes), lesson, repairs)
         return replace(result, problems=found.problems, doubt=found.doubt)
     except Exception as error:
         broken = CellResult([added_test(Status.FAULT, FAULT_MESSAGE, traceback.format_exc())])

@@ -10,7 +10,7 @@ from autograder.intake.reader import Copy, Reader, Upload
 from evalcourse.notebook.cells import Notebook, grade_id, is_solution
 from evalcourse.notebook.repair import has_answers, recognise_each
 from evalcourse.notebook.single.splitting import split
-from evalcourse.notes import Note, as_notes
+from evalcourse.notes import Note
 
 _SUSPICIOUSLY_MANY_COPIES = 4
 
@@ -61,7 +61,7 @@ def load_work(uploads: Iterable[Upload], masters: Mapping[str, Notebook]) -> Wor
         if found:
             found = [replace(c, answered=has_answers(c.notebook, master)) for c in found]
             chosen.append(best := max(found, key=partial(_rank, name)))
-            repairs = as_notes([*best.repairs, *_explain_choice(name, best, found)])
+            repairs = [*best.repairs, *_explain_choice(name, best, found)]
             notebooks[name] = HandedIn(best.notebook, repairs)
             doubts += _doubts(name, master, best, found)
 
@@ -90,9 +90,8 @@ def _parts(copy: Copy, masters: Mapping[str, Notebook]) -> list[Copy]:
     # Colab saves every notebook in an older format, and that is no damage.
     repairs = [note for note in copy.repairs if note.kind != "older_format"]
     parts = split(copy.notebook, masters).values()
-    return [Copy(copy.upload, part, repairs + notes, is_part=True) for part, notes in parts] or [
-        copy
-    ]
+    lessons = [Copy(copy.upload, part, repairs + notes, is_part=True) for part, notes in parts]
+    return lessons or [copy]
 
 
 def _also_answers(

@@ -1,7 +1,7 @@
 """The results of a rule, a cell, a notebook and a student are all plain data."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -10,7 +10,7 @@ from evalcourse.checks.model import RuleResult, Status
 from evalcourse.checks.runner import all_passed
 from evalcourse.display.checklist import as_text
 from evalcourse.notebook.cells import Notebook
-from evalcourse.notes import Note, as_notes
+from evalcourse.notes import Note
 
 __all__ = ["CellResult", "NotebookResult", "RuleResult", "StudentResult"]
 
@@ -91,7 +91,7 @@ class CellResult:
 class NotebookResult:
     notebook: Notebook  # from the sandbox, with bounded, inert outputs; empty in later steps
     cells: dict[str, CellResult]  # by grade id; the sandbox gives the test cells only
-    notes: Sequence[Note | str] = field(default_factory=list)  # for student and instructor
+    notes: list[Note] = field(default_factory=list)  # for student and instructor
     fault: str = ""  # what went wrong on our side; the cells concerned have no score
     repairs: list[Note] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # why an answer could not be run or found
@@ -179,8 +179,11 @@ class StudentResult:
 
     @property
     def problems(self) -> list[Note]:
-        notebooks = self.notebooks.items()
-        return [note for name, each in notebooks for note in _in_lesson(name, each.problems)]
+        return [
+            Note("in_lesson", {"lesson": name, "note": problem})
+            for name, notebook in self.notebooks.items()
+            for problem in notebook.problems
+        ]
 
     @property
     def not_found(self) -> list[Note]:
@@ -218,7 +221,10 @@ class StudentResult:
     def _stored_notes(self) -> list[Note]:
         notes = self.state.file_notes + self.state.download_notes
         for name, notebook in self.notebooks.items():
-            notes += _in_lesson(name, [*notebook.repairs, *notebook.notes])
+            notes += [
+                Note("in_lesson", {"lesson": name, "note": note}, note.needs_review)
+                for note in notebook.repairs + notebook.notes
+            ]
         return notes
 
     def _placed_cells(self) -> Iterator[tuple[dict[str, str], CellResult]]:
@@ -261,13 +267,6 @@ def added_test(status: Status, message: str = "", error: str = "") -> RuleResult
 
 def number(value: float | None) -> str:
     return "" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
-
-
-def _in_lesson(lesson: str, notes: Iterable[Note | str]) -> list[Note]:
-    return [
-        Note("in_lesson", {"lesson": lesson, "note": note}, note.needs_review)
-        for note in as_notes(notes)
-    ]
 
 
 def _total(values: Iterable[float | None]) -> float | None:

@@ -19,7 +19,6 @@ from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import Cell, Notebook, grade_id, points_of
 from evalcourse.notebook.files import notebook_bytes, read_notebook
 from evalcourse.notebook.repair import restore, unanswered
-from evalcourse.notes import as_notes
 
 Resources = dict[str, Any]
 
@@ -64,7 +63,7 @@ class GradeInSandbox(SaveAutoGrades):  # type: ignore[misc]
             names = (self.notebook_id, self.assignment_id, self.student_id)
             grade = self.gradebook.find_grade(grade_id(cell), *names)
             grade.auto_score = result.score(points_of(cell))
-            needs_review = any(note.needs_review for note in as_notes(self._graded.notes))
+            needs_review = any(note.needs_review for note in self._graded.notes)
             grade.needs_manual_grade |= result.undecided or needs_review
             self.gradebook.db.commit()
         return cell, resources

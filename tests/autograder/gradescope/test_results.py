@@ -28,7 +28,8 @@ def scores(results):
 
 
 def test_only_the_student_s_own_mistake_is_a_zero():
-    wrong = results_when(Status.FAILED, 0, "Too high.", notes=["Cell 2 raised \0\ud800."])
+    note = Note("cell_left_out", {"number": 2, "error": "\0\ud800"})
+    wrong = results_when(Status.FAILED, 0, "Too high.", notes=[note])
     assert scores(wrong) == {0} and wrong["tests"][0]["status"] == "failed"
     assert "Too high." in wrong["tests"][1]["output"] and "HIDDEN INPUT" not in str(wrong)
     assert r"Cell 2 raised \x00\ud800." in wrong["tests"][0]["output"]

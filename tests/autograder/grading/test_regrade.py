@@ -2,6 +2,8 @@
 
 import re
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -132,6 +134,24 @@ def test_lost_work_is_noticed_and_lost_files_are_made_again(root):
     assert (rows["cy"]["status"], rows["cy"]["score"]) == ("needs_review", "")
     for student in ("ben", "cy"):  # cy's is blank, so that Formgrader can take a manual score
         assert (root / "autograded" / student / "harness" / f"{SCORING}.ipynb").is_file()
+
+
+def test_a_notebook_that_another_program_graded_does_not_vanish_unnoticed(root):
+    with closing(sqlite3.connect(root / "gradebook.db")) as db, db:
+        db.execute("DROP TABLE autograder_state")  # the gradebook is now as nbgrader leaves it
+    (root / "submitted/ada/harness" / f"{SCORING}.ipynb").unlink()
+    hand_in(root, "ben", work(written=""))
+    assert "02_scoring, as plain nbgrader graded it before" in grade(root)
+    rows = grades(root)
+    assert (rows["ada"]["status"], rows["ben"]["status"]) == ("needs_review", "graded")
+    assert "An earlier submission had 02_scoring" in rows["ada"]["notes"]
+
+
+def test_text_that_is_no_valid_unicode_is_stored_and_read_back(root):
+    hand_in(root, "ada", work("\nraise ValueError('odd ' + chr(0xD800))"))
+    grade(root)
+    assert "Graded 0 now" in grade(root)
+    assert grades(root)["ada"]["auto_score"] == "20" and "odd" in grades(root)["ada"]["notes"]
 
 
 def test_an_old_download_after_a_new_one_is_noticed(root):
