@@ -51,6 +51,7 @@ def test_from_the_bundle_to_the_imported_grade(tmp_path):
     assert (float(grades[11]), grades[12]) == (97, "")
 
 
+@pytest.mark.exhaustive
 def test_the_bundle_refuses_an_answer_left_beside_the_lessons(tmp_path):
     new_course(tmp_path)
     answer = cell_of(solved(CORE[0]), "prepare_eval_cases")["source"]

@@ -75,6 +75,7 @@ def test_it_is_a_valid_notebook_with_the_answer_cells_and_no_answers(made):
     assert made.stat().st_size < 600_000  # Kaggle takes 1 MB, outputs included
 
 
+@pytest.mark.exhaustive
 def test_it_gets_the_same_result_per_rule_as_five_notebooks(made, tmp_path):
     root, lessons = whole_course(tmp_path), clashing_lessons()
     single = as_single(lessons, opening=read(made)["cells"][:2])
@@ -106,6 +107,7 @@ def python(request):
     return host_python(request.config.cache)
 
 
+@pytest.mark.exhaustive
 def test_alone_and_offline_with_the_libraries_of_colab(made, python, page, tmp_path):
     lessons = clashing_lessons() | {CORE[1]: untouched(CORE[1])}
     folder = save(tmp_path / "host", {"mine": as_single(lessons, opening=read(made)["cells"][:2])})
@@ -152,6 +154,7 @@ def test_alone_and_offline_with_the_libraries_of_colab(made, python, page, tmp_p
     assert [path.name for path in (tmp_path / "empty").iterdir()] == []
 
 
+@pytest.mark.exhaustive
 def test_on_a_hub_the_panel_reads_and_downloads_the_saved_file(made, python, page, tmp_path):
     single = as_single({CORE[1]: untouched(CORE[1])}, opening=read(made)["cells"][:2])
     folder = save(tmp_path / "host", {"mine": single})

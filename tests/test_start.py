@@ -66,6 +66,7 @@ def load(folder):
     return module
 
 
+@pytest.mark.exhaustive
 def test_a_failed_install_recovers_and_a_good_one_is_not_repeated(folder, tmp_path):
     failed = start(folder)
     assert failed.returncode == 1 and "The install failed" in failed.stderr

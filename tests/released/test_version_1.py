@@ -25,7 +25,7 @@ from evalcourse.notebook.cells import grade_id
 from evalcourse.notebook.files import read_notebook
 from tests.autograder.grading.helpers import feedback, gradebook, grades
 from tests.courses import enter_course, new_course
-from tests.helpers import ROOT, output_of, run, run_all, text_of
+from tests.helpers import ROOT, output_of, run, run_all, sampled, text_of
 
 HERE = Path(__file__).parent
 SURFACE = json.loads((HERE / "v1_surface.json").read_bytes())
@@ -98,7 +98,7 @@ def test_a_gradebook_is_exported_without_grading_again(stored):
     assert "an object with an extra key" in feedback(course, "ben")
 
 
-@pytest.mark.parametrize("command", ["build", "grade", "bundle", "audit"])
+@pytest.mark.parametrize("command", sampled(["build", "grade", "bundle", "audit"], ["grade"]))
 def test_a_course_without_checks_is_told_the_upgrade_step(stored, command):
     course = stored / "course"
     before = (course / "gradebook.db").read_bytes()
@@ -107,6 +107,7 @@ def test_a_course_without_checks_is_told_the_upgrade_step(stored, command):
     assert "autograder init" in said and (course / "gradebook.db").read_bytes() == before
 
 
+@pytest.mark.exhaustive
 def test_plain_nbgrader_gives_no_zeros_in_a_course_without_checks(stored):
     course = stored / "course"
     shutil.rmtree(course / "autograded" / "ben")
@@ -116,6 +117,7 @@ def test_plain_nbgrader_gives_no_zeros_in_a_course_without_checks(stored):
         assert book.find_submission_notebook("02_scoring", "harness", "ben").score == 18
 
 
+@pytest.mark.exhaustive
 def test_an_upgraded_course_is_built_and_graded_as_before(upgraded):
     course = upgraded
     before = grades(course)
@@ -127,6 +129,7 @@ def test_an_upgraded_course_is_built_and_graded_as_before(upgraded):
         assert book.find_comment("claims", "05_final_test", "harness", "ada").comment == COMMENT
 
 
+@pytest.mark.exhaustive
 def test_an_upgraded_course_is_graded_by_plain_nbgrader(upgraded):
     course = upgraded
     shutil.rmtree(course / "autograded" / "ben")
@@ -136,6 +139,7 @@ def test_an_upgraded_course_is_graded_by_plain_nbgrader(upgraded):
         assert book.find_submission_notebook("02_scoring", "harness", "ben").score == 18
 
 
+@pytest.mark.exhaustive
 def test_an_upgraded_course_is_bundled_and_audited(stored, upgraded):
     course = upgraded
     said = run("autograder", "audit", "--function=score_response", "--part=mistakes", cwd=course)
@@ -153,7 +157,7 @@ def test_a_work_folder_is_still_finished_and_undamaged(stored, assignment):
     assert "All done" in said and "repair" not in said
 
 
-@pytest.mark.parametrize("lesson", GRADE_IDS)
+@pytest.mark.parametrize("lesson", sampled([*GRADE_IDS], ["regression/03_real_model"]))
 def test_a_solved_notebook_runs(stored, lesson):
     path = stored / "work" / f"{lesson}.ipynb"
     frozen = stored / "work/regression/frozen_rule.json"

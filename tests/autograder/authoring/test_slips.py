@@ -180,6 +180,7 @@ def with_pictures(root):
 
 
 @pytest.mark.parametrize("configured", [True, False])
+@pytest.mark.exhaustive
 def test_a_picture_in_a_model_answer_stays_behind(root, configured):
     with_pictures(root)
     if configured:
@@ -209,6 +210,7 @@ def test_new_refuses_a_name_that_would_not_work_and_writes_nothing(root, name):
     assert set(root.rglob("*.ipynb")) == before
 
 
+@pytest.mark.exhaustive
 def test_a_file_that_nbgrader_keeps_back_is_kept_from_student_code(root):
     for name in ("public.txt", "key.txt"):
         (root / "source/rates" / name).write_text(name, "utf-8")

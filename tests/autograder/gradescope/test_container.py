@@ -131,6 +131,7 @@ def score_response(raw, expected):
 @pytest.mark.parametrize(
     ("without", "left"), [("landlock", "seccomp"), ("landlock and seccomp", "none")]
 )
+@pytest.mark.exhaustive
 def test_answers_and_results_are_closed_without_landlock(box, without, left):
     course = box / "runtime/course"
     reads = [

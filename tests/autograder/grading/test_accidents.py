@@ -170,6 +170,7 @@ def test_status_gives_the_same_verdict(student, tmp_path):
     assert task.status == ("passed" if points == 20 else "failed")
 
 
+@pytest.mark.exhaustive
 def test_plain_nbgrader_is_in_step(ours, tmp_path):
     stock = small_course(tmp_path)
     for student in UNDER_NBGRADER:

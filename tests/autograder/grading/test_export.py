@@ -114,6 +114,7 @@ def test_nothing_to_export(tmp_path):
         export(small_course(tmp_path), "moodle")
 
 
+@pytest.mark.exhaustive
 def test_brightspaces_times_are_on_the_lms_clock_and_names_stay_text(tmp_path):
     root = small_course(tmp_path)
     configure(root, 'c.LatePolicy.penalty_method = "per_day"')

@@ -44,6 +44,7 @@ main()
 """
 
 
+@pytest.mark.exhaustive
 def test_a_killed_run_leaves_a_sound_gradebook_and_resumes(root):
     mark_by_hand(root, "ben", "why", 1)
     before = float(grades(root)["ben"]["score"]) + 1

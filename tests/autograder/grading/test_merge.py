@@ -82,6 +82,7 @@ def test_a_blank_notebook_in_the_same_zip_replaces_no_answer(root):
 
 
 @pytest.mark.parametrize("at_once", [True, False])
+@pytest.mark.exhaustive
 def test_a_canvas_resubmission_of_one_notebook(root, at_once):
     (root / "again.zip").write_bytes(zipped({f"doejo_102_9500_{TWO}": GOOD[TWO]}))
     printed = grade(root, root / "again.zip", merge=at_once or None)
@@ -111,6 +112,7 @@ def test_work_of_an_unclear_owner_is_refused(root, file, merge, cause):
         assert len(book.students) == 2
 
 
+@pytest.mark.exhaustive
 def test_namesakes_are_mapped_once_and_keep_their_identity_and_lateness_in_a_folder(tmp_path):
     people = [Person("Jo", "Doe", n, BAD, datetime(2026, 3, 2, 9)) for n in (101, 102)]
     root, sheet = taught(tmp_path, "brightspace", people), roster("brightspace", people, maximum=6)

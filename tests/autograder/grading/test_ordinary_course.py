@@ -9,7 +9,7 @@ import pytest
 from tests.autograder.grading.helpers import gradebook, nbgrader
 from tests.helpers import cell_of, run, save
 
-pytestmark = pytest.mark.xdist_group("ordinary-course")
+pytestmark = [pytest.mark.exhaustive, pytest.mark.xdist_group("ordinary-course")]
 CONFIG = 'c = get_config()\nc.CourseDirectory.course_id = "course101"\n'
 ESSAY = " ".join(f"word{n}" for n in range(30))
 

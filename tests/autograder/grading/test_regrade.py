@@ -154,6 +154,7 @@ def test_text_that_is_no_valid_unicode_is_stored_and_read_back(root):
     assert grades(root)["ada"]["auto_score"] == "20" and "odd" in grades(root)["ada"]["notes"]
 
 
+@pytest.mark.exhaustive
 def test_an_old_download_after_a_new_one_is_noticed(root):
     statuses = []
     for code in ("wrong", "right", "wrong", "right"):
@@ -163,6 +164,7 @@ def test_an_old_download_after_a_new_one_is_noticed(root):
     assert statuses == ["graded", "graded", "needs_review", "graded"]
 
 
+@pytest.mark.exhaustive
 def test_untouched_notebooks_are_remarked_and_do_not_silently_replace_answers(root):
     blank = work("blank", written="")
     hand_in(root, "ben", blank, "2026-03-03 18:00:00 UTC")

@@ -92,6 +92,7 @@ def cells(root):
         }
 
 
+@pytest.mark.exhaustive
 def test_every_cell_has_the_score_that_plain_nbgrader_gives(ours, stock):
     assert cells(ours) == cells(stock)
     rows = grades(ours)
@@ -101,6 +102,7 @@ def test_every_cell_has_the_score_that_plain_nbgrader_gives(ours, stock):
     assert float(rows["ben"]["score"]) == pytest.approx(0.8 * float(rows["ben"]["auto_score"]))
 
 
+@pytest.mark.exhaustive
 def test_the_assignment_is_registered_as_nbgrader_registers_it(ours, stock):
     def registered(root):
         with gradebook(root) as book:
@@ -117,6 +119,7 @@ def test_the_assignment_is_registered_as_nbgrader_registers_it(ours, stock):
     assert registered(ours) == registered(stock)
 
 
+@pytest.mark.exhaustive
 def test_a_class_that_plain_nbgrader_graded_can_be_exported(ours, stock):
     sheet = [["Student", "ID", "SIS Login ID", "Section", "harness (1)"], ["A", "1", "ada", "", ""]]
     export(stock, "canvas", as_csv(sheet), auto_only=True)
@@ -125,6 +128,7 @@ def test_a_class_that_plain_nbgrader_graded_can_be_exported(ours, stock):
     assert "data:image/png" in feedback(stock, "ada")
 
 
+@pytest.mark.exhaustive
 def test_nbgrader_exports_and_returns_what_we_graded(ours, tmp_path):
     nbgrader("export", f"--to={tmp_path / 'all.csv'}", cwd=ours)
     with (tmp_path / "all.csv").open(encoding="utf-8") as file:
@@ -193,11 +197,9 @@ def formgrader(ours, tmp_path, monkeypatch):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    code = "import sys; sys.modules['rfc3987_syntax'] = None; "
-    code += "from jupyter_server.serverapp import main; main()"
     options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
     options += ["--ServerApp.port_retries=0", "--IdentityProvider.token=test"]
-    server = subprocess.Popen([sys.executable, "-c", code, *options], cwd=root)
+    server = subprocess.Popen([sys.executable, "-m", "jupyter_server", *options], cwd=root)
     try:
         deadline = time.monotonic() + 120
         while True:
@@ -214,6 +216,7 @@ def formgrader(ours, tmp_path, monkeypatch):
         server.wait()
 
 
+@pytest.mark.exhaustive
 def test_formgrader_shows_the_chart_runs_nothing_and_takes_a_score(formgrader, page):
     root, url = formgrader
     page.set_default_timeout(60_000)

@@ -2,6 +2,7 @@
 
 import csv
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.autograder.grading.helpers import editing_master, grades
@@ -34,6 +35,7 @@ def saved(page, path):
     return path
 
 
+@pytest.mark.exhaustive
 def test_180_answers_are_marked_from_the_keyboard(root, page):
     answers = {f"student{n}": f"Answer number {n}. Six of eight were right." for n in range(177)}
     answers |= {"student177": MARKUP, "student178": FORMULA}

@@ -53,6 +53,7 @@ def answers(course):
     }
 
 
+@pytest.mark.exhaustive
 def test_the_bundle_has_the_courses_own_files_and_nothing_that_made_them(course, answers, tmp_path):
     write_bundle(Course(enter_course(course), "casework"), tmp_path / "course.zip")
     with zipfile.ZipFile(tmp_path / "course.zip") as bundle:
