@@ -12,7 +12,6 @@ from evalcourse.display.checklist import as_text
 from evalcourse.notebook.cells import grade_id
 from evalcourse.notebook.code import parse
 from evalcourse.notebook.regions import released
-from evalcourse.notes import as_notes
 from evalharness.text import printable
 
 Json = dict[str, Any]
@@ -108,7 +107,7 @@ def _scored_test(lesson: Lesson, notebook: NotebookResult, key: str) -> Json:
 
 
 def _needs_review(notebook: NotebookResult) -> bool:
-    return any(note.needs_review for note in as_notes(notebook.notes))
+    return any(note.needs_review for note in notebook.notes)
 
 
 def _paragraphs(texts: list[str]) -> str:
