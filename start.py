@@ -16,8 +16,8 @@ if sys.version_info < (3, 11):  # noqa: UP036
         + ". Install a newer one from python.org, and run start.py with that."
     )
 
-import ast
 import hashlib
+import importlib.util
 import os
 import re
 import shutil
@@ -33,6 +33,9 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = BIN / ("python.exe" if os.name == "nt" else "python")
+SITE_PACKAGES = "Lib/site-packages" if os.name == "nt" else "lib/*/site-packages"
+HAS_PIP = importlib.util.find_spec("pip") is not None
+PIP = [sys.executable if HAS_PIP else str(PYTHON), "-m", "pip"]
 STAMP = VENV / "installed.txt"
 IS_CHECKOUT = (ROOT / "autograder").is_dir()  # or else a student's bundle
 BUNDLED = ROOT / "evalcourse" / "bundled.txt"
@@ -40,14 +43,6 @@ LEVELS = ("lessons", "all", "dev")  # of an install; each holds the one before
 NOT_FOR_LESSONS = ("anthropic", "openai", "scipy")
 LONGEST_PATH = 165  # of an installed file, counted from ROOT
 UV = "uv>=0.13,<0.14"
-PIP_SETTINGS_FOR_UV = {
-    "cert": "SSL_CERT_FILE",
-    "constraint": "UV_CONSTRAINT",
-    "extra-index-url": "UV_EXTRA_INDEX_URL",
-    "index-url": "UV_INDEX_URL",
-    "proxy": "ALL_PROXY",
-    "trusted-host": "UV_INSECURE_HOST",
-}
 PROGRAMS = ("evalcourse", "autograder", "evalharness", "nbgrader", "jupyter")
 SUBCOMMANDS = {
     "evalcourse": ("start", "status", "update", "repair", "pack"),
@@ -61,8 +56,9 @@ SUBCOMMANDS = {
 
 # Python 2 stops at the next line, and prints it.
 def fingerprint() -> str:  # This course needs Python 3.11 or newer: try `python3 start.py`.
-    """Changes with the dependencies, and when the folder moves, which breaks a .venv."""
-    stated = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "requirements.txt"))
+    """It changes with the dependencies, and when the folder moves, which breaks a .venv."""
+    names = ("pyproject.toml", "requirements.txt", "constraints.txt")
+    stated = b"".join((ROOT / name).read_bytes() for name in names)
     return hashlib.sha256(stated + os.fsencode(str([ROOT, course_packages()]))).hexdigest()
 
 
@@ -78,24 +74,12 @@ def course_packages() -> "list[str]":
     return [str(name) for name in packages] if isinstance(packages, list) else []
 
 
-def pip(python: "Path | str", *arguments: str) -> "str | None":
-    """What the pip of this Python prints; None if it fails or is not there."""
-    command = [str(python), "-m", "pip", *arguments]
-    environment = dict(os.environ, PIP_REQUIRE_VIRTUALENV="0", PIP_USER="0")
+def succeeds(command: "list[str]", **variables: str) -> bool:
+    environment = dict(os.environ, PIP_REQUIRE_VIRTUALENV="0", PIP_USER="0", **variables)
     try:
-        done = subprocess.run(command, capture_output=True, errors="replace", env=environment)
-    except OSError:
-        return None
-    return None if done.returncode else done.stdout
-
-
-def settings_in(listing: str) -> "dict[str, str]":
-    """Of what `pip config list` prints."""
-    settings = {}
-    for section in ("global", "install", ":env:"):  # each overrules the one before
-        for name, value in re.findall("(?m)^" + section + r"\.([\w-]+)=(.*)$", listing):
-            settings[name] = ast.literal_eval(value)
-    return settings
+        return subprocess.call(command, cwd=ROOT, env=environment) == 0
+    except OSError:  # a managed computer may forbid unknown programs
+        return False
 
 
 def require_room_for_long_paths() -> None:
@@ -116,40 +100,35 @@ def require_room_for_long_paths() -> None:
         )
 
 
-def require_pip() -> None:
-    if pip(PYTHON, "--version") is None:
-        make_venv()
-
-
-def make_venv(*options: str) -> None:
-    if subprocess.call([sys.executable, "-m", "venv", "--clear", *options, str(VENV)]):
+def make_venv(with_pip: bool) -> None:
+    options = ["--clear"] if with_pip else ["--clear", "--without-pip"]
+    if not succeeds([sys.executable, "-m", "venv", *options, str(VENV)]):
         sys.exit(
             "Could not make .venv; the cause is above. On Debian and Ubuntu, first run "
             "`sudo apt install python3-venv`. Then run this again."
         )
 
 
+def venv_has_pip() -> bool:
+    try:
+        return subprocess.run([PYTHON, "-c", "import pip"], capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
+def mirror() -> "dict[str, str]":
+    """uv reads none of pip's settings. Where it needs more than this one, it fails and pip runs."""
+    listing = subprocess.run(PIP + ["config", "list"], capture_output=True, errors="replace").stdout
+    stated = re.findall(r"(?m)^(?:global|install)\.index-url='(.+)'$", listing)
+    url = os.environ.get("PIP_INDEX_URL") or next(reversed(stated), None)
+    return {"UV_INDEX_URL": url} if url else {}
+
+
 def install_with_uv(wanted: "list[str]", level: str) -> bool:
     """uv is many times faster than pip. It is fetched for this one install, and then removed."""
-    fetcher: Path | str = sys.executable
-    listing = pip(fetcher, "config", "list")
-    if listing is None:
-        fetcher = PYTHON
-        require_pip()
-        listing = pip(fetcher, "config", "list")
-    settings = settings_in(listing or "")
-    if "no-index" in settings:
-        return False
-    environment = dict(os.environ, UV_SYSTEM_CERTS="1", UV_INDEX_STRATEGY="unsafe-best-match")
-    for name, variable in PIP_SETTINGS_FOR_UV.items():
-        if settings.get(name):
-            environment[variable] = settings[name].strip().replace("\n", " ")
     with tempfile.TemporaryDirectory(dir=VENV, ignore_cleanup_errors=True) as folder:
-        pip(fetcher, "install", "--retries=1", "--only-binary=uv", "--target", folder, UV)
-        uv = shutil.which("uv", path=Path(folder, "bin"))
-        if uv is None:
-            return False
-        command = [uv, "pip", "install", "--python", str(PYTHON), "pip"]
+        fetch = ["install", "-qqq", "--retries=1", "--only-binary=uv", "--target", folder, UV]
+        command = [str(Path(folder, "bin", "uv")), "pip", "install", "--python", str(PYTHON), "pip"]
         if os.name == "nt":
             command.append("--link-mode=copy")  # links to uv's cache fail in OneDrive's folders
         if level != "lessons":
@@ -157,21 +136,18 @@ def install_with_uv(wanted: "list[str]", level: str) -> bool:
         elif is_plain_checkout():
             Path(folder, "later.txt").write_text("\n".join(NOT_FOR_LESSONS), encoding="ascii")
             command += ["--excludes", os.path.relpath(Path(folder, "later.txt"), ROOT)]
-        try:
-            return subprocess.call(command + wanted, cwd=ROOT, env=environment) == 0
-        except OSError:  # a managed computer may forbid unknown programs
-            return False
+        return succeeds(PIP + fetch) and succeeds(command + wanted, UV_SYSTEM_CERTS="1", **mirror())
 
 
 def is_plain_checkout() -> bool:
     """A package that somebody added might need what the shipped lessons do not."""
     stated = (ROOT / "requirements.txt").read_bytes().split()
-    return IS_CHECKOUT and stated == [b"-e", b"."] and not course_packages()
+    return IS_CHECKOUT and stated == b"-c constraints.txt -e .".split() and not course_packages()
 
 
 def install(level: str) -> bool:
     wanted = ["-e", ".[dev]"] if level == "dev" else ["-r", "requirements.txt"]
-    wanted += course_packages()
+    wanted += ["-c", "constraints.txt", *course_packages()]
     if level == "all":
         extras = read_toml("pyproject.toml").get("project", {}).get("optional-dependencies", {})
         wanted += extras.get("providers", [])
@@ -180,28 +156,19 @@ def install(level: str) -> bool:
         if install_with_uv(wanted, level):
             return True
         print("The quick installer cannot be used here. pip takes a few minutes.", flush=True)
-        require_pip()
+        if not venv_has_pip():
+            make_venv(with_pip=True)
         options = ["-m", "pip", "install"] + ["--no-compile"] * (level == "lessons")
-        return subprocess.call([str(PYTHON)] + options + wanted, cwd=ROOT) == 0
+        return succeeds([str(PYTHON)] + options + wanted)
     finally:
         point_at_course_in_ascii()
 
 
-def site_packages() -> Path:
-    return max(VENV.glob("lib/*/site-packages"), default=VENV / "Lib" / "site-packages")
-
-
 def point_at_course_in_ascii() -> None:
     """Python 3.11 reads a .pth file in the local encoding, which garbles an accent in the path."""
-    for path in site_packages().glob("*evalcourse.pth"):
+    for path in VENV.glob(SITE_PACKAGES + "/*evalcourse.pth"):
         if not path.read_bytes().isascii():
             path.write_text(os.path.relpath(ROOT, path.parent.resolve()) + "\n", encoding="utf-8")
-
-
-def remove_spare_copies() -> None:
-    """JupyterLab brings its front end twice, and its own browser tests: 23 MB for developers."""
-    for name in ("static", "galata"):
-        shutil.rmtree(site_packages() / "jupyterlab" / name, ignore_errors=True)
 
 
 def set_up(level: str) -> None:
@@ -212,11 +179,9 @@ def set_up(level: str) -> None:
     require_room_for_long_paths()
     print("[1/3] Installing into .venv. This needs the internet, once.", flush=True)
     moved = bool(installed) and str(ROOT) not in installed
-    if moved or pip(PYTHON, "--version") is None:
-        make_venv("--without-pip")  # uv brings it in a fraction of the time
+    if moved or not venv_has_pip():
+        make_venv(with_pip=not HAS_PIP)  # uv brings pip in a fraction of the time
     if install(level):
-        if not IS_CHECKOUT:
-            remove_spare_copies()
         STAMP.write_text("\n".join([fingerprint(), str(ROOT), level]), encoding="utf-8")
         print("[3/3] Installed.", flush=True)
     elif STAMP.is_file() and level != "dev":
@@ -245,7 +210,7 @@ def set_aside_leftovers() -> None:
 
 
 def run(program: str, arguments: "list[str]", folder: "Path | None" = None) -> int:
-    """As if .venv were activated, so that terminals in JupyterLab find the commands too."""
+    """It runs as if .venv were activated, so that JupyterLab's terminals find the commands."""
     path = shutil.which(program, path=BIN)
     if path is None:
         sys.exit(program + " is not part of this copy of the course.")

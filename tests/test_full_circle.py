@@ -23,7 +23,7 @@ def test_from_the_bundle_to_the_imported_grade(tmp_path):
         bundle.extractall(tmp_path)
     assert {path.name for path in unzipped.iterdir()} == {
         *("README.md", "pyproject.toml", "requirements.txt", "start.py", "course.toml"),
-        *("checks", "data", "evalcourse", "evalharness", "notebooks"),
+        *("constraints.txt", "checks", "data", "evalcourse", "evalharness", "notebooks"),
     }
     needs = tomllib.loads((unzipped / "pyproject.toml").read_text("utf-8"))["project"]
     assert "jupyterlab" in str(needs["dependencies"]) and "nbgrader" not in str(needs)

@@ -20,6 +20,7 @@ FOLDERS = (
 )
 FILES = (
     "pyproject.toml",
+    "constraints.txt",
     "course.toml",
     "README.md",
     "nbgrader_config.py",

@@ -56,6 +56,7 @@ def folder(tmp_path):
         '[project.optional-dependencies]\nproviders = ["sdk"]', "utf-8"
     )
     (folder / "requirements.txt").write_text(f"./{WHEEL}", "utf-8")
+    (folder / "constraints.txt").write_text("sdk==1", "utf-8")
     return folder
 
 
@@ -93,11 +94,19 @@ def test_a_failed_install_recovers_and_a_good_one_is_not_repeated(folder, tmp_pa
         (mirror / name).mkdir(parents=True)
         wheel = write_wheel(mirror / name, name, version, code, *commands).name
         (mirror / name / "index.html").write_text(f'<a href="{wheel}">{wheel}</a>', "utf-8")
-    variables = {"PIP_INDEX_URL": mirror.as_uri(), "PYTHONPATH": str(mirror / "uv" / wheel)}
+    newer = write_wheel(mirror / "sdk", "sdk", 2, "").name  # which constraints.txt rules out
+    with (mirror / "sdk/index.html").open("a", encoding="utf-8") as page:
+        page.write(f'<a href="{newer}">{newer}</a>')
+    (tmp_path / "pip.conf").write_text(f"[global]\nindex-url = {mirror.as_uri()}", "utf-8")
+    variables = {
+        "PIP_CONFIG_FILE": str(tmp_path / "pip.conf"),
+        "PYTHONPATH": str(mirror / "uv" / wheel),
+    }
     said = start(folder, "run", "--provider", "ollama", **variables).stdout
     [asked] = [json.loads(line[3:]) for line in said.splitlines() if line.startswith("uv ")]
-    assert (asked[0][-3:], asked[1]) == (["-r", "requirements.txt", "sdk"], mirror.as_uri())
-    assert "pip takes a few minutes" in said and list(folder.glob(".venv/**/sdk.py"))
+    assert asked[0][-5:] == ["-r", "requirements.txt", "-c", "constraints.txt", "sdk"]
+    assert asked[1] == mirror.as_uri()
+    assert "pip takes a few minutes" in said and list(folder.glob(".venv/**/sdk-1.dist-info"))
     assert not list(folder.glob(".venv/**/uv.py"))
 
     moved = folder.rename(tmp_path / "moved")

@@ -12,6 +12,7 @@ from jinja2 import Template
 
 import evalcourse
 import evalharness
+from autograder.authoring.constraints import CONSTRAINTS_FILE, as_lines, constraints_for
 from autograder.authoring.destinations import require_place_for_zip
 from autograder.authoring.generated import refuse_foreign_data
 from autograder.authoring.leaks import find_leaks
@@ -63,6 +64,7 @@ def write_bundle(course: Course, out: Path) -> list[str]:
     """Returns the assignments in it: this one, and those whose functions it builds on."""
     require_place_for_zip(out)
     files, assignments = student_files(course)
+    files[CONSTRAINTS_FILE] = as_lines(constraints_for(course)).encode()
     # By this list, start.py knows what an older bundle in the same folder left behind.
     files["evalcourse/bundled.txt"] = normalize("NFC", "\n".join(sorted(files))).encode()
     packed = io.BytesIO()
@@ -131,7 +133,7 @@ def _made_files(course: Course, assignments: list[str]) -> dict[str, bytes]:
     readme = Template((TEMPLATES / "student_readme.md").read_text("utf-8"), trim_blocks=True)
     files = {
         "README.md": readme.render(settings=settings, others=others) + "\n",
-        "requirements.txt": "-e .\n",
+        "requirements.txt": f"-c {CONSTRAINTS_FILE}\n-e .\n",
         "pyproject.toml": _student_pyproject(course),
         SETTINGS_FILE: settings.as_toml(),
     }

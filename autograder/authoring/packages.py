@@ -20,13 +20,16 @@ _FOR_INSTRUCTORS = {"nbgrader", "py-landlock", "pyseccomp", "sqlalchemy"}
 _ONLY_IF_IMPORTED = {"scipy", *SDKS}  # they are large, and each is imported by its own name
 
 
-def student_requirements(course: Course) -> list[Requirement]:
-    """The engine's are stated once, in the project; students get those that they need."""
+def engine_requirements(without: set[str]) -> list[Requirement]:
+    """They are stated once, in pyproject.toml."""
     ours = [Requirement(text) for text in metadata.requires("evalcourse") or []]
-    needed = [r for r in ours if r.name not in _FOR_INSTRUCTORS and "extra" not in str(r.marker)]
+    return [each for each in ours if each.name not in without and "extra" not in str(each.marker)]
+
+
+def student_requirements(course: Course) -> list[Requirement]:
     lessons = (Course(course.root, assignment) for assignment in course.assignments)
     unused = _ONLY_IF_IMPORTED.difference(*map(_imported_modules, lessons))
-    return [r for r in needed if r.name not in unused] + course_requirements(course)
+    return engine_requirements(without=_FOR_INSTRUCTORS | unused) + course_requirements(course)
 
 
 def package_warnings(course: Course) -> Iterator[str]:
@@ -55,15 +58,21 @@ def course_requirements(course: Course) -> list[Requirement]:
         raise CourseError(f"A package in {SETTINGS_FILE} is not as pip takes it: {error}") from None
 
 
-def _modules_students_lack(course: Course) -> list[str]:
-    installed, waiting = {canonicalize_name("evalcourse")}, student_requirements(course)
+def with_dependencies(requirements: list[Requirement]) -> Iterator[Requirement]:
+    """Yields those that apply on this computer, and what their installed versions require."""
+    waiting, seen = list(requirements), set()
     while waiting:
         needed = waiting.pop()
-        name = canonicalize_name(needed.name)
-        if name not in installed and (not needed.marker or needed.marker.evaluate({"extra": ""})):
-            installed.add(name)
-            for found in metadata.distributions(name=name):
+        if needed not in seen and (not needed.marker or needed.marker.evaluate({"extra": ""})):
+            seen.add(needed)
+            yield needed
+            for found in metadata.distributions(name=needed.name):
                 waiting += map(Requirement, found.requires or [])
+
+
+def _modules_students_lack(course: Course) -> list[str]:
+    names = (each.name for each in with_dependencies(student_requirements(course)))
+    installed = {*map(canonicalize_name, ("evalcourse", *names))}
     owners = metadata.packages_distributions()
     return sorted(
         module

@@ -33,7 +33,9 @@ def command(
     print(f"Set the assignment's autograder points to {number(heading.auto_max)}.")
     if by_hand := heading.max_score - heading.auto_max:
         print(f"Enable manual grading for the other {number(by_hand)} points.")
-    print("Give the container at least 2 GB of memory, and the longest timeout.")
+    most = max(course.limits(f"{course.assignment}/{name}").memory_mb for name in course.masters)
+    gigabytes = most / 1024 + 1  # the grader needs some too
+    print(f"Give the container at least {gigabytes:.2g} GB of memory, and the longest timeout.")
     print("Gradescope itself was not tried, so test with a student account first.")
     for warning in package_warnings(course):
         print(f"Warning: {warning}")

@@ -11,13 +11,15 @@ from pathlib import Path
 
 from jinja2 import Template
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 import autograder
 import evalcourse
 import evalharness
+from autograder.authoring.constraints import CONSTRAINTS_FILE, as_lines, constraints_for
 from autograder.authoring.destinations import require_place_for_zip
 from autograder.authoring.generated import refuse_foreign_data
-from autograder.authoring.packages import course_requirements
+from autograder.authoring.packages import course_requirements, engine_requirements
 from autograder.authoring.slips import refuse_slips
 from autograder.course import Course, files_in
 from autograder.gradebook.settings import private_paths
@@ -72,6 +74,10 @@ def _copied_files(course: Course) -> dict[str, Path]:
 def _made_files(course: Course) -> dict[str, str]:
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
     values = {"python": python, "assignment": shlex.quote(course.assignment)}
+    constraints = constraints_for(course)
+    requirements = engine_requirements(without=_NOT_FOR_GRADING) + _own_packages(
+        course, constraints
+    )
     private = private_paths(course, course.nbgrader_config())
     kept_back = [p.relative_to(course.root) for p in private if p.is_relative_to(course.source)]
     return {
@@ -79,7 +85,8 @@ def _made_files(course: Course) -> dict[str, str]:
             name: Template((_TEMPLATES / name).read_text("utf-8")).render(values) + "\n"
             for name in _SCRIPTS
         },
-        "requirements.txt": "".join(f"{each}\n" for each in _requirements(course)),
+        "requirements.txt": as_lines(requirements),
+        CONSTRAINTS_FILE: as_lines(constraints),
         "unfinished.json": json.dumps(UNFINISHED),
         f"course/{KEPT_BACK}": json.dumps([path.as_posix() for path in kept_back]),
         f"course/{SETTINGS_FILE}": course.complete_settings.as_toml(),
@@ -87,14 +94,13 @@ def _made_files(course: Course) -> dict[str, str]:
     }
 
 
-def _requirements(course: Course) -> list[str]:
-    """At the versions that are installed here, so that both places give the same scores."""
-    ours = [Requirement(text) for text in metadata.requires("evalcourse") or []]
-    needed = [r for r in ours if r.name not in _NOT_FOR_GRADING and "extra" not in str(r.marker)]
-    lines = []
-    for each in needed + course_requirements(course):
+def _own_packages(course: Course, constraints: list[Requirement]) -> list[Requirement]:
+    """One without a constraint gets the version that is installed here, for the same scores."""
+    packages = course_requirements(course)
+    constrained = {canonicalize_name(each.name) for each in constraints}
+    for each in packages:
         installed = next(iter(metadata.distributions(name=each.name)), None)
-        if installed and not each.url and each.specifier.contains(installed.version):
+        is_free = canonicalize_name(each.name) not in constrained and not each.url
+        if installed and is_free and each.specifier.contains(installed.version):
             each.specifier &= f"=={installed.version.partition('+')[0]}"
-        lines.append(str(each))
-    return lines
+    return packages

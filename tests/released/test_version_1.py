@@ -141,8 +141,16 @@ def test_an_upgraded_course_is_graded_by_plain_nbgrader(upgraded):
 
 @pytest.mark.exhaustive
 def test_an_upgraded_course_is_bundled_and_audited(stored, upgraded):
-    course = upgraded
-    said = run("autograder", "audit", "--function=score_response", "--part=mistakes", cwd=course)
+    course, audit = (
+        upgraded,
+        ["autograder", "audit", "--function=score_response", "--part=mistakes"],
+    )
+    assert "Move its entries" in run(*audit, cwd=course, status=2)
+    entries = (course / "audit/score_response.toml").read_text("utf-8")
+    with (course / "hidden/harness/score_response.toml").open("a", encoding="utf-8") as file:
+        file.write("\n" + entries[entries.index("[[") :])
+    shutil.rmtree(course / "audit")
+    said = run(*audit, cwd=course)
     assert "our-own-mistake" in said and "allows-extra-keys" in said and "No holes" in said
     run("autograder", "bundle", "--out=students.zip", cwd=course)
     with zipfile.ZipFile(course / "students.zip") as bundle:

@@ -27,7 +27,8 @@ export UV_PYTHON_INSTALL_DIR=$runtime/python
 # Compiling a library when it is imported would come out of a student's time.
 export UV_COMPILE_BYTECODE=${UV_COMPILE_BYTECODE:-1}
 PATH=/usr/local/bin:/usr/bin "$uv" venv --no-project --python {{ python }} "$runtime/venv"
-"$uv" pip install --quiet --python "$runtime/venv/bin/python" --requirements "$source/requirements.txt"
+"$uv" pip install --quiet --python "$runtime/venv/bin/python" \
+  --requirements "$source/requirements.txt" --constraints "$source/constraints.txt"
 
 cp -R "$source/course" "$runtime/course"
 chmod -R a+rX,go-w "$runtime/course"
