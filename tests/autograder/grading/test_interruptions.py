@@ -1,6 +1,7 @@
 """Kills, second runs and a locked gradebook."""
 
 import multiprocessing
+import os
 import subprocess
 import sys
 import threading
@@ -11,7 +12,7 @@ from filelock import FileLock
 
 from autograder.course import Course
 from autograder.gradebook.settings import course_lock
-from autograder.grading import pool
+from autograder.intake import collect
 from evalcourse.errors import CourseError
 from tests.autograder.grading.helpers import (
     export,
@@ -78,17 +79,18 @@ def has_ended(pid, seconds=60):
     return False
 
 
+class EndsItsReader:
+    def __reduce__(self):
+        return os._exit, (9,)
+
+
 def test_a_worker_that_dies_costs_one_student_and_no_score(root, monkeypatch):
-    give = pool._Worker.give
+    def collect_with_a_fatal_file(*args, **options):
+        intake = collect(*args, **options)
+        intake.submissions[0].uploads.append(EndsItsReader())  # Ada's, on its way to a worker
+        return intake
 
-    def give_and_kill(worker, task):
-        if task.submission.student.id == "ada":
-            assert worker.is_ready or worker.pipe.poll(120)
-            worker.process.kill()
-            worker.process.join()
-        give(worker, task)
-
-    monkeypatch.setattr(pool._Worker, "give", give_and_kill)
+    monkeypatch.setattr("autograder.grading.run.collect", collect_with_a_fatal_file)
     hand_in(root, "ada", work("wrong"))
     hand_in(root, "dee", work())
     grade(root)
