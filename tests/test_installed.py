@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.helpers import CORE, ROOT, sampled, save, solved
+from tests.helpers import CORE, ROOT, save, solved
 from tests.installed import call, install
 
 FOLDERS = (
@@ -45,7 +45,8 @@ def from_git(folder):
     return f"git+{folder.as_uri()}"
 
 
-@pytest.mark.parametrize("origin", sampled([from_wheel, from_git], [from_wheel]))
+@pytest.mark.parametrize("origin", [from_wheel, from_git])
+@pytest.mark.exhaustive
 def test_every_user_can_work_from_an_installed_copy(origin, tmp_path):
     scripts = install(tmp_path / "env", origin(tmp_path / "origin"))
     where = call(

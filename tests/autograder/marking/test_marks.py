@@ -33,6 +33,7 @@ def criteria_shown(root, student):
     return re.findall(r"group criterion.*?<b>([\d.]+)</b>", feedback(root, student))
 
 
+@pytest.mark.exhaustive
 def test_the_commands_from_pages_to_grades(root):
     assert "with 1 answer" in run("autograder", "mark", "--out", "marking", cwd=root)
     good, bad = Page(root).sheet({ADA: [4, "Good."]}), Page(root).sheet({ADA: [6]}, "bad")

@@ -82,6 +82,7 @@ def test_it_answers_the_questions_in_order(report_file, page):
     assert "Crashed on it. (100)" in second
 
 
+@pytest.mark.exhaustive
 def test_sorting_and_searching_a_thousand_students(report_file, page):
     page.goto(report_file.as_uri())
     score = page.get_by_role("button", name="Score")
