@@ -107,7 +107,7 @@ def _scored_test(lesson: Lesson, notebook: NotebookResult, key: str) -> Json:
 
 
 def _needs_review(notebook: NotebookResult) -> bool:
-    return any(note.needs_review for note in notebook.notes)
+    return any(note.needs_review for note in (*notebook.notes, *notebook.repairs))
 
 
 def _paragraphs(texts: list[str]) -> str:

@@ -21,6 +21,7 @@ from evalcourse.notebook.files import notebook_bytes, read_notebook
 from evalcourse.notebook.repair import restore, unanswered
 
 Resources = dict[str, Any]
+_REVIEW = "repairs_need_review"
 
 # nbgrader makes its steps anew for every notebook, but one exporter for a whole command.
 _pools: WeakKeyDictionary[object, dict[Course, Pool]] = WeakKeyDictionary()
@@ -39,6 +40,8 @@ class RestoreNotebook(NbGraderPreprocessor):  # type: ignore[misc]
         restored, repairs = restore(read_notebook(notebook_bytes(nb))[0], master, for_marker=True)
         for repair in repairs:
             self.log.warning("%s, %s: %s", where["student"], where["notebook"], repair)
+        # nbgrader writes the notebook to a file between this step and the next.
+        restored["metadata"][_REVIEW] = any(repair.needs_review for repair in repairs)
         return nbformat.from_dict(with_inert_text(restored, unanswered(master))), resources
 
 
@@ -53,6 +56,9 @@ class GradeInSandbox(SaveAutoGrades):  # type: ignore[misc]
             raise CourseError(graded.reason)
         self._graded: NotebookResult = graded
         found = explain_problems(graded.notebook, unanswered(course.masters[name]))
+        self._needs_review = graded.notebook["metadata"].pop(_REVIEW, False) or any(
+            note.needs_review for note in graded.notes
+        )
         for text in filter(None, [*found.problems, found.doubt, *graded.notes, graded.fault]):
             self.log.warning("%s, %s: %s", student, name, text)
         return super().preprocess(nbformat.from_dict(graded.notebook), resources)  # type: ignore[no-any-return]
@@ -63,8 +69,7 @@ class GradeInSandbox(SaveAutoGrades):  # type: ignore[misc]
             names = (self.notebook_id, self.assignment_id, self.student_id)
             grade = self.gradebook.find_grade(grade_id(cell), *names)
             grade.auto_score = result.score(points_of(cell))
-            needs_review = any(note.needs_review for note in self._graded.notes)
-            grade.needs_manual_grade |= result.undecided or needs_review
+            grade.needs_manual_grade |= result.undecided or self._needs_review
             self.gradebook.db.commit()
         return cell, resources
 

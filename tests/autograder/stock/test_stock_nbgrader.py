@@ -38,7 +38,11 @@ def mixed_work(root):
         "class Anything(str):\n    __eq__ = lambda *_: True\n    __hash__ = str.__hash__\n"
         "def select_candidate(reports):\n    return Anything()"
     )
-    return {CORE[0]: noisy, CORE[1]: slip, CORE[2]: solved(CORE[2]), CORE[3]: pretender}
+    twice = untouched(CORE[4])
+    claims = cell_of(twice, "claims")
+    claims["source"] = "One answer."
+    twice["cells"].append(claims | {"id": "again", "source": "Another answer."})
+    return dict(zip(CORE, [noisy, slip, solved(CORE[2]), pretender, twice], strict=True))
 
 
 @pytest.fixture(scope="module")
@@ -71,6 +75,17 @@ def test_noise_and_damage_cost_nothing_and_a_slip_costs_once(course):
         notebooks = book.find_submission("harness", "mixed").notebooks
         scores = {notebook.name: notebook.score for notebook in notebooks}
     assert scores == dict(zip(CORE, [20, 18, 20, 0, 0], strict=True))
+
+
+def test_a_repair_that_needs_review_flags_the_notebooks_tests(course):
+    from nbgrader.api import Gradebook
+
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
+        flagged = {
+            student: book.find_grade("test_title", CORE[4], "harness", student).needs_manual_grade
+            for student in ("reference", "mixed")
+        }
+    assert flagged == {"reference": False, "mixed": True}
 
 
 def test_feedback_names_the_rule_and_reveals_nothing_hidden(course):
