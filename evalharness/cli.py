@@ -2,7 +2,6 @@
 
 import io
 import sys
-from typing import Any
 
 import typer
 
@@ -29,10 +28,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A Windows pipe cannot encode every output.
             stream.reconfigure(errors="backslashreplace")
-    # Jupyter brings this optional helper of jsonschema, which takes seconds to import and only
-    # checks "format", as no grader does. With None in its place, jsonschema does without it.
-    modules: dict[str, Any] = sys.modules
-    modules.setdefault("rfc3987_syntax", None)
     try:
         app(prog_name="evalharness")
     except (HarnessError, OSError) as error:
