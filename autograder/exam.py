@@ -1,7 +1,6 @@
 """What the hidden part of a test cell calls, and how a grader runs those rule checks."""
 
 import ast
-import sys
 import traceback
 from collections.abc import Callable, Hashable
 from contextvars import ContextVar
@@ -19,7 +18,7 @@ from evalcourse.checks.observe import Learner, LocalLearner
 from evalcourse.checks.quiet import quietly
 from evalcourse.checks.runner import FAULT_MESSAGE, Check, run_check, run_rules
 from evalcourse.checks.subject import Finding, Remarks, Subject
-from evalcourse.display.self_check import RulesNotMet
+from evalcourse.display.self_check import RulesNotMet, callers_names
 from evalcourse.notebook.code import parse
 from evalcourse.notebook.running import execute, new_namespace
 
@@ -116,7 +115,7 @@ def examine(name: str, group: str, *cited: CitedCheck) -> None:
     else:  # in a kernel: the instructor's own, or that of an nbgrader without our steps
         from IPython.display import display
 
-        examiner = Examiner(LocalLearner(sys._getframe(1).f_globals), _nearest_reference())
+        examiner = Examiner(LocalLearner(callers_names()), _nearest_reference())
         result = CellResult(examiner.examine(name, group, cited))
         display(result.bundle(), raw=True)
     if not result.passed:
