@@ -1,1 +1,1 @@
-"""For instructors: hidden checks, grading, LMS files and reports."""
+"""Gives instructors hidden checks, grading, LMS files and reports."""

@@ -1,4 +1,4 @@
-"""The `autograder` command."""
+"""Defines the `autograder` command."""
 
 import importlib
 import pkgutil

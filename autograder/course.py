@@ -1,30 +1,14 @@
-"""What only instructors need of a course folder: where its answers are, and what it must hold."""
+"""Finds a course's answers and files, and refuses a course that lacks its checks."""
 
 import re
 from pathlib import Path
 
-from evalcourse.course import (
-    HOW_TO_GET_CHECKS,
-    Course,
-    current_course,
-    read_master,
-    shipped_with,
-)
-from evalcourse.course import SHIPPED as SHIPPED_LESSONS
+import evalcourse
+from evalcourse.course import HOW_TO_GET_CHECKS, Course, current_course, shipped_with
 from evalcourse.errors import CourseError
 
-__all__ = [
-    "SHIPPED",
-    "SHIPPED_LESSONS",
-    "SHIPPED_PARTS",
-    "Course",
-    "answers_root",
-    "files_in",
-    "read_master",
-    "require_checks",
-]
-
 SHIPPED = shipped_with(__file__)
+SHIPPED_LESSONS = shipped_with(evalcourse.__file__)
 # An installed copy keeps the answers apart from what students get.
 SHIPPED_PARTS = {
     "source": SHIPPED / "source",

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from typing import Any
 
+from autograder.course import answers_root
 from autograder.hidden import hidden_checks
 from autograder.masters.reference import Reference
 from autograder.results import CellResult, added_test
@@ -149,7 +150,7 @@ def with_hidden_checks(source: str) -> str:
 
 @cache
 def _nearest_reference() -> Reference:
-    return Reference.nearest()
+    return Reference(answers_root())
 
 
 @cache

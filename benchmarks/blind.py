@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from autograder.audit.notebook import AuditedNotebook, broken_rules
-from autograder.course import Course
 from autograder.masters.reference import Reference
 from autograder.sandbox.grader.sandbox import Sandbox
 from evalcourse.checks.discovery import find_exercise
 from evalcourse.checks.runner import all_passed, run_visible
+from evalcourse.course import Course
 from evalcourse.settings import read_toml
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -23,8 +23,8 @@ from pathlib import Path
 import psutil
 
 from autograder.authoring.synthetic import SyntheticClass
-from autograder.course import Course
 from evalcourse.console import put_scripts_on_path
+from evalcourse.course import Course
 
 FEWEST_TIMES_FASTER = 13
 MOST_GROWTH = 1.25  # of the time for one student, and of the peak memory

@@ -11,6 +11,7 @@ from functools import partial
 
 from jupyter_client.manager import start_new_kernel
 
+from autograder.course import answers_root
 from autograder.masters.reference import Reference
 from evalcourse.checks.discovery import all_exercises
 from evalcourse.checks.model import Exercise
@@ -45,7 +46,7 @@ def main() -> None:
         kernel.stop_channels()
         manager.shutdown_kernel()
     print(f"{'an empty cell':<24}{empty_cell:7.1f} ms")
-    reference = Reference.nearest()
+    reference = Reference(answers_root())
     for name, exercise in all_exercises().items():
         cost = median_ms(partial(click, exercise, LocalLearner(reference.namespace(name))))
         print(f"{name:<24}{cost:7.1f} ms {cost / empty_cell:6.1f} x")

@@ -1,4 +1,4 @@
-"""The `evalcourse` command."""
+"""Defines the `evalcourse` command."""
 
 import os
 import sys

@@ -1,4 +1,4 @@
-"""A course folder: its settings, where its parts lie, and which one this process works with."""
+"""Knows a course folder's settings and parts, and finds the course of this process."""
 
 import json
 import os
@@ -42,7 +42,7 @@ SHIPPED = shipped_with(__file__)
 
 @dataclass(frozen=True)
 class Course:
-    """An instructor's folder or a student's bundle, with the assignment that a command is about."""
+    """This is an instructor's folder or a student's bundle, with the assignment to work on."""
 
     root: Path
     chosen: str = ""  # the assignment that was asked for, if any

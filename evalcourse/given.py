@@ -1,4 +1,4 @@
-"""What the five core lessons hand to the learner. The code is the course's, in `checks/`."""
+"""The five core lessons import these names. Their code is the course's, in `checks/`."""
 
 from importlib import import_module
 from typing import Any

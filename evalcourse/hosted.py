@@ -1,4 +1,4 @@
-"""What the first cell of a single file calls. Nothing may be installed yet, so imports wait."""
+"""The first cell of a single file calls this. Packages may be missing, so imports wait."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ def start(assignment: str, requirements: dict[str, str]) -> None:
 
 
 def _is_installed(name: str) -> bool:
-    """In any version: an upgrade would need a restart, and could break the host's widgets."""
+    """Any version will do: an upgrade would need a restart, and could break the host's widgets."""
     return any(True for _ in metadata.distributions(name=name))
 
 
@@ -60,7 +60,7 @@ def _install(missing: list[str]) -> None:
 
 
 def _copy_support_files(folder: Path) -> None:
-    """What lies beside the lessons, which their code opens by name. Nothing is overwritten."""
+    """Copies the files that the lessons open by name, and overwrites nothing."""
     for path in folder.rglob("*"):
         target = path.relative_to(folder)
         if path.is_file() and path.suffix != ".ipynb" and not target.exists():

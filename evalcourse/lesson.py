@@ -1,4 +1,4 @@
-"""What a lesson's cells call."""
+"""A lesson's cells import what they call from here."""
 
 from importlib import import_module
 from typing import Any

@@ -1,4 +1,4 @@
-"""The follow-up's tickets and recorded model replies. The code is the course's, in `checks/`."""
+"""Offers the follow-up's tickets and recorded replies. The code is the course's, in `checks/`."""
 
 from importlib import import_module
 from typing import Any

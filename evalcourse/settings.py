@@ -16,7 +16,7 @@ WHOLE_COURSE = ""
 
 @dataclass(frozen=True)
 class Limits:
-    """What a student's code may use. The time is for one cell, or for one call by a check."""
+    """A student's code may use this much. The time is for one cell, or one call by a check."""
 
     seconds: float = 30  # nbgrader's default
     memory_mb: int = 1024

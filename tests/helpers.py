@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from autograder.course import Course
+from evalcourse.course import Course
 from evalcourse.notebook.cells import grade_id, is_solution
 from evalcourse.notebook.files import notebook_bytes, read_notebook
 

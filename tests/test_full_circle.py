@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from autograder.authoring.bundle import write_bundle
-from autograder.course import Course
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from tests.autograder.downloads import Person, download, grades_in, roster, zipped
 from tests.courses import new_course

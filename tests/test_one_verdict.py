@@ -9,13 +9,13 @@ from copy import deepcopy
 import pytest
 
 from autograder.audit import named_mistakes, right_answers
-from autograder.course import Course
 from autograder.masters.reference import Reference
 from autograder.sandbox.grader.sandbox import Sandbox
 from evalcourse.checks.discovery import all_exercises
 from evalcourse.checks.model import Status
 from evalcourse.checks.observe import LocalLearner
 from evalcourse.checks.runner import run_visible
+from evalcourse.course import Course
 from evalcourse.steps.saved import SavedWork
 from tests.helpers import LESSONS, ROOT, cell_of, save, solved
 

@@ -17,8 +17,8 @@ from playwright.sync_api import expect
 
 from autograder.authoring.leaks import find_leaks
 from autograder.authoring.single import write_single_file
-from autograder.course import Course
 from autograder.results import CellResult
+from evalcourse.course import Course
 from evalcourse.notebook.cells import grade_id, is_solution, is_test
 from evalcourse.notebook.files import read_notebook
 from tests.autograder.grading.helpers import grade, grades, whole_course

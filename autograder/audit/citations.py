@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from autograder.audit.notebook import AuditedNotebook, exercise_of
-from autograder.course import read_master
 from autograder.hidden import hidden_checks
+from evalcourse.course import read_master
 from evalcourse.notebook.cells import Cell, grade_id, is_solution
 
 _COMMENT = re.compile(r"#\s*cites:(.*\S)")

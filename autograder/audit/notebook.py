@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from autograder.course import read_master
 from autograder.masters.lessons import is_automatic
 from autograder.masters.reference import Reference
 from autograder.results import CellResult
@@ -16,6 +15,7 @@ from evalcourse.checks.observe import LocalLearner
 from evalcourse.checks.overrides import Steps, swapped
 from evalcourse.checks.runner import run_check
 from evalcourse.checks.subject import Subject
+from evalcourse.course import read_master
 from evalcourse.notebook.cells import grade_id, is_test, points_of, with_answer
 from evalcourse.notebook.needed import needed_cells
 from evalcourse.notebook.running import run_needed

@@ -17,9 +17,9 @@ from autograder.audit.mistakes import (
 from autograder.audit.mutants import TriedMutants, try_mutants
 from autograder.audit.notebook import AuditedNotebook, exercise_of
 from autograder.audit.styles import TriedAnswer, try_right_answer
-from autograder.course import Course
 from autograder.masters.reference import Reference, shared_id
 from autograder.sandbox.grader.sandbox import Sandbox
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 
 LEAST_SELF_CHECK_CATCHES = 0.9

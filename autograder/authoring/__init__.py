@@ -1,1 +1,1 @@
-"""Making and handing out a course: `init`, `new`, `build`, `bundle` and the demo's class."""
+"""Makes and hands out a course, for `init`, `new`, `build`, `bundle` and `demo`."""

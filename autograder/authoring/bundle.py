@@ -1,4 +1,4 @@
-"""The zip for students, made from an allow-list."""
+"""Writes the zip for students, from a list of what they may have."""
 
 import io
 import json
@@ -20,9 +20,9 @@ from autograder.authoring.new_course import TEMPLATES
 from autograder.authoring.packages import student_requirements
 from autograder.authoring.release import fresh_release
 from autograder.authoring.slips import refuse_slips
-from autograder.course import SHIPPED, Course, files_in
+from autograder.course import SHIPPED, files_in
 from evalcourse.checks.discovery import all_exercises
-from evalcourse.course import assignments_in
+from evalcourse.course import Course, assignments_in
 from evalcourse.errors import CourseError
 from evalcourse.settings import SETTINGS_FILE
 from evalharness.datasets.cases import DEFAULT_SUITE
@@ -76,7 +76,7 @@ def write_bundle(course: Course, out: Path) -> list[str]:
 
 
 def student_files(course: Course) -> tuple[dict[str, bytes], list[str]]:
-    """All that students get, by path, and the assignments among it. It holds no answer."""
+    """Gives all that students get, by path, and the assignments in it. It holds no answer."""
     assignments = _with_prerequisites(course)
     files = _engine_files() | _content_files(course) | _made_files(course, assignments)
     for assignment in assignments:

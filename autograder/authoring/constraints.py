@@ -1,10 +1,11 @@
-"""The package versions that the bundle and the Gradescope zip install."""
+"""Chooses the package versions that the bundle and the Gradescope zip install."""
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from autograder.authoring.packages import course_requirements, with_dependencies
-from autograder.course import SHIPPED, Course
+from autograder.course import SHIPPED
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from evalharness.textfiles import decode_text
 

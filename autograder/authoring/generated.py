@@ -1,4 +1,4 @@
-"""Data that `hidden/<assignment>/generator.py` makes from the course secret."""
+"""Writes the data that `hidden/<assignment>/generator.py` makes from the course secret."""
 
 import importlib
 import shutil
@@ -6,8 +6,9 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.course import SHIPPED, Course
+from autograder.course import SHIPPED
 from autograder.masters.secret import PUBLIC_SECRET, SECRET_FILE, create_secret, derived, own_secret
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 
 _STAMP = "README.txt"
@@ -18,7 +19,7 @@ def generated_folder(course: Course) -> Path:
 
 
 def write_generated(course: Course) -> list[Path]:
-    """The files, which are the same on every call. The folder is replaced whole or not at all."""
+    """Writes the same files on every call. The folder is replaced whole or not at all."""
     if not _has_generator(course):
         return []
     folder = generated_folder(course)
@@ -44,7 +45,7 @@ def write_generated(course: Course) -> list[Path]:
 
 
 def refuse_foreign_data(course: Course) -> None:
-    """Before a hand-out: every assignment's generated files must come from this course's secret."""
+    """Refuses to hand out generated files that were not made from this course's secret."""
     for each in (Course(course.root, name) for name in course.assignments):
         if _has_generator(each):
             secret = own_secret(each.root) or (PUBLIC_SECRET if _is_shipped(each) else None)
@@ -72,7 +73,7 @@ def _is_shipped(course: Course) -> bool:
 
 
 def _secret_to_build_with(course: Course) -> str:
-    """Never another one than that of files which students may already have."""
+    """It must be the secret that made the present files, which students may already have."""
     secret, stamp = own_secret(course.root), _stamp_in(course)
     if stamp not in (None, _stamp(PUBLIC_SECRET), secret and _stamp(secret)):
         raise CourseError(

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from autograder.course import Course, read_master
 from autograder.masters.secret import own_secret
+from evalcourse.course import Course, read_master
 from evalcourse.notebook.cells import grade_id, is_solution
 
 _MARKER = re.compile(r"^\W*BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)\W*$", re.MULTILINE)
@@ -58,7 +58,7 @@ def _secrets(root: Path) -> Iterator[tuple[str, str]]:
 
 
 def _passages(region: str) -> Iterator[str]:
-    """Runs of lines without their whitespace, so that a copy in another layout is found too."""
+    """Yields runs of lines without whitespace, so that a copy in another layout is found too."""
     lines = ["".join(line.split()) for line in region.splitlines() if line.strip()]
     for start in range(len(lines)):
         passage = ""

@@ -1,4 +1,4 @@
-"""A working exercise in a course folder, for the instructor to edit."""
+"""Writes a working exercise into a course folder, for the instructor to edit."""
 
 import builtins
 import keyword
@@ -6,10 +6,11 @@ import re
 from pathlib import Path
 
 from autograder.authoring.new_course import TEMPLATES
-from autograder.course import Course, require_checks
+from autograder.course import require_checks
 from autograder.masters.reference import Reference
 from evalcourse import lesson
 from evalcourse.checks.discovery import all_exercises
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 
 # An exercise of one of these names would replace something that its own notebook uses.

@@ -1,4 +1,4 @@
-"""The packages that students get, and whether those are the ones that the lessons need."""
+"""Lists the packages that students get, and warns if the lessons need others."""
 
 import ast
 import re
@@ -8,7 +8,7 @@ from importlib import metadata
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from autograder.course import Course
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from evalcourse.notebook.code import parse
 from evalcourse.notebook.regions import released
@@ -21,7 +21,7 @@ _ONLY_IF_IMPORTED = {"scipy", *SDKS}  # they are large, and each is imported by 
 
 
 def engine_requirements(without: set[str]) -> list[Requirement]:
-    """They are stated once, in pyproject.toml."""
+    """Lists the dependencies that pyproject.toml states, without the extras."""
     ours = [Requirement(text) for text in metadata.requires("evalcourse") or []]
     return [each for each in ours if each.name not in without and "extra" not in str(each.marker)]
 
@@ -59,7 +59,7 @@ def course_requirements(course: Course) -> list[Requirement]:
 
 
 def with_dependencies(requirements: list[Requirement]) -> Iterator[Requirement]:
-    """Yields those that apply on this computer, and what their installed versions require."""
+    """Yields the requirements that apply here, and those of their installed versions."""
     waiting, seen = list(requirements), set()
     while waiting:
         needed = waiting.pop()

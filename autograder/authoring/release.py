@@ -1,4 +1,4 @@
-"""From source/ to notebooks/, without ever losing what somebody wrote there."""
+"""Releases source/ to notebooks/, and never loses what somebody wrote there."""
 
 import hashlib
 import json
@@ -12,8 +12,8 @@ from pathlib import Path
 from autograder.authoring.generated import write_generated
 from autograder.authoring.slips import refuse_slips
 from autograder.authoring.stand_ins import record_stand_ins
-from autograder.course import Course
 from autograder.masters.reference import Reference
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import Notebook
 from evalcourse.notebook.files import UnreadableNotebook, notebook_bytes, read_notebook
@@ -33,7 +33,7 @@ class Built:
 
 
 def fresh_release(course: Course) -> dict[str, bytes]:
-    """What `nbgrader generate_assignment` makes, by relative path.
+    """Gives what `nbgrader generate_assignment` makes, by relative path.
 
     It wipes its target even when it then fails, so it gets a scratch folder.
     """
@@ -62,7 +62,7 @@ def _as_committed(path: Path) -> bytes:
 
 
 def build(course: Course) -> Built:
-    """Write the release, and register it in the gradebook."""
+    """Writes the release, and registers it in the gradebook."""
     generated = write_generated(course)  # first, since a set-up cell may read it
     refuse_slips(course)
     present = {name: course.release / f"{name}.ipynb" for name in course.masters}

@@ -17,8 +17,7 @@ from autograder.authoring.bundle import refuse_leaks, student_files
 from autograder.authoring.destinations import require_folder_of
 from autograder.authoring.new_course import TEMPLATES
 from autograder.authoring.packages import course_requirements, student_requirements
-from autograder.course import Course
-from evalcourse.course import current_course
+from evalcourse.course import Course, current_course
 from evalcourse.digests import bytes_digest
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import Cell, Notebook, is_solution

@@ -7,11 +7,12 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from autograder.authoring.packages import course_requirements
-from autograder.course import Course, files_in, require_checks
+from autograder.course import files_in, require_checks
 from autograder.exam import groups_in
 from autograder.hidden import hidden_checks
 from autograder.masters.reference import Reference, shared_id
 from evalcourse.checks.discovery import all_exercises, exercise_in
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import Cell, grade_id, is_test, points_of
 from evalcourse.notebook.regions import released

@@ -1,4 +1,4 @@
-"""A made-up class, from the audit's right answers and named mistakes."""
+"""Makes up a class from the audit's right answers and named mistakes."""
 
 import json
 import random
@@ -9,8 +9,8 @@ from io import BytesIO
 from pathlib import Path
 
 from autograder.audit import named_mistakes, right_answers
-from autograder.course import Course
 from autograder.masters.reference import Reference
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import Cell, Notebook, grade_id, is_solution
 from evalcourse.notebook.files import notebook_bytes
@@ -20,7 +20,7 @@ Files = dict[str, bytes]
 
 
 class SyntheticClass:
-    """The same students on every run, and no two with the same notebook."""
+    """The students are the same on every run, and no two have the same notebook."""
 
     def __init__(self, course: Course) -> None:
         self._course = course
@@ -33,7 +33,7 @@ class SyntheticClass:
         }
 
     def write(self, folder: Path, size: int, *, damaged: bool) -> None:
-        """In nbgrader's layout. With `damaged`, every third student has had an accident."""
+        """Writes nbgrader's layout. With `damaged`, every third student has had an accident."""
         for number in range(1, size + 1):
             student = f"synthetic-{number:0{max(2, len(str(size)))}}"
             files = {f"{n}.ipynb": notebook_bytes(nb) for n, nb in self._work(student).items()}

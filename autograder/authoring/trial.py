@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from autograder.authoring.generated import secret_warnings
 from autograder.authoring.packages import package_warnings
 from autograder.authoring.slips import warnings_for
-from autograder.course import Course
 from autograder.gradebook.settings import private_paths
 from autograder.sandbox.grader.sandbox import Sandbox
+from evalcourse.course import Course
 
 
 def all_warnings(course: Course) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""`autograder audit`."""
+"""Defines `autograder audit`."""
 
 import os
 from enum import StrEnum
@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from autograder.commands import Assignment
-from autograder.course import Course, require_checks
+from autograder.course import require_checks
+from evalcourse.course import Course
 
 
 class _Part(StrEnum):

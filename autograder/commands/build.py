@@ -1,7 +1,7 @@
-"""`autograder build`."""
+"""Defines `autograder build`."""
 
 from autograder.commands import Assignment
-from autograder.course import Course
+from evalcourse.course import Course
 
 
 def command(assignment: Assignment = None) -> None:

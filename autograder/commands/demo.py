@@ -1,4 +1,4 @@
-"""`autograder demo`."""
+"""Defines `autograder demo`."""
 
 import os
 import tempfile
@@ -9,8 +9,8 @@ import typer
 
 from autograder.authoring.new_course import create
 from autograder.commands import Assignment
-from autograder.course import SHIPPED, SHIPPED_LESSONS, SHIPPED_PARTS, Course, require_checks
-from evalcourse.course import is_instructors
+from autograder.course import SHIPPED, SHIPPED_LESSONS, SHIPPED_PARTS, require_checks
+from evalcourse.course import Course, is_instructors
 from evalcourse.errors import CourseError
 
 

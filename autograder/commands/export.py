@@ -1,4 +1,4 @@
-"""`autograder export`."""
+"""Defines `autograder export`."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from autograder.commands import Assignment
-from autograder.course import Course
+from evalcourse.course import Course
 
 
 class _Lms(StrEnum):

@@ -1,4 +1,4 @@
-"""`autograder grade`."""
+"""Defines `autograder grade`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from autograder.commands import Assignment
-from autograder.course import Course, require_checks
+from autograder.course import require_checks
+from evalcourse.course import Course
 
 
 def command(

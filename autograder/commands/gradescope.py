@@ -1,4 +1,4 @@
-"""`autograder gradescope`."""
+"""Defines `autograder gradescope`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from autograder.commands import Assignment
-from autograder.course import Course
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 
 

@@ -1,4 +1,4 @@
-"""`autograder init`."""
+"""Defines `autograder init`."""
 
 import os
 from pathlib import Path
@@ -7,8 +7,7 @@ from typing import Annotated
 import typer
 
 from autograder.authoring.new_course import create
-from autograder.course import Course
-from evalcourse.course import current_course
+from evalcourse.course import Course, current_course
 
 
 def command(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:

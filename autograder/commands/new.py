@@ -1,4 +1,4 @@
-"""`autograder new`."""
+"""Defines `autograder new`."""
 
 from enum import StrEnum
 from typing import Annotated
@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from autograder.commands import Assignment
-from autograder.course import Course
-from evalcourse.course import instructors_folder
+from evalcourse.course import Course, instructors_folder
 from evalcourse.errors import CourseError
 
 

@@ -1,9 +1,9 @@
-"""`autograder open`."""
+"""Defines `autograder open`."""
 
 import webbrowser
 
 from autograder.commands import Assignment
-from autograder.course import Course
+from evalcourse.course import Course
 
 
 def command(assignment: Assignment = None) -> None:

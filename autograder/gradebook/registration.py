@@ -13,11 +13,11 @@ import nbformat
 from nbgrader import api, utils
 from traitlets.config import Config
 
-from autograder.course import Course
 from autograder.gradebook.scores import add_rows
 from autograder.gradebook.settings import Say, course_lock
 from autograder.gradebook.storage import Book
 from autograder.masters.lessons import Lesson, read_lessons
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import grade_id
 

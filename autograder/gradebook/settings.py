@@ -7,7 +7,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from traitlets.config.loader import Config, LazyConfigValue
 
-from autograder.course import Course
+from evalcourse.course import Course
 
 Say = Callable[[str], None]
 

@@ -15,13 +15,13 @@ from sqlalchemy.exc import DatabaseError
 from traitlets import TraitError
 from traitlets.config import Config
 
-from autograder.course import Course
 from autograder.gradebook.deadlines import Deadlines
 from autograder.gradebook.migration import in_format_3
 from autograder.intake import Student
 from autograder.masters.lessons import Lesson
 from autograder.results.state import StudentState
 from evalcourse.console import put_scripts_on_path
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 
 _LOCK_WAIT_SECONDS = "60"

@@ -1,1 +1,1 @@
-"""The autograder zip for Gradescope, and what runs in its container. See docs/gradescope.md."""
+"""Writes the zip for Gradescope, and grades in its container. See docs/gradescope.md."""

@@ -1,4 +1,4 @@
-"""The zip that Gradescope takes: two scripts, and the course with its engine and its answers."""
+"""Writes Gradescope's zip: two scripts, and the course with its engine and its answers."""
 
 import io
 import json
@@ -21,11 +21,12 @@ from autograder.authoring.destinations import require_place_for_zip
 from autograder.authoring.generated import refuse_foreign_data
 from autograder.authoring.packages import course_requirements, engine_requirements
 from autograder.authoring.slips import refuse_slips
-from autograder.course import Course, files_in
+from autograder.course import files_in
 from autograder.gradebook.settings import private_paths
 from autograder.gradescope.container import KEPT_BACK
 from autograder.gradescope.results import UNFINISHED
 from autograder.masters.secret import SECRET_FILE, own_secret
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from evalcourse.settings import SETTINGS_FILE
 from evalharness.datasets.cases import DEFAULT_SUITE
@@ -56,7 +57,7 @@ def write_archive(course: Course, out: Path) -> None:
 
 
 def _copied_files(course: Course) -> dict[str, Path]:
-    """Of every assignment, since one may build on the solutions and helpers of another."""
+    """Every assignment goes along, since one may build on another's solutions and helpers."""
     folders = {p.__name__: Path(p.__path__[0]) for p in (autograder, evalcourse, evalharness)}
     folders |= {part: course.root / part for part in ("source", "data")}
     for name in course.assignments:
@@ -95,7 +96,7 @@ def _made_files(course: Course) -> dict[str, str]:
 
 
 def _own_packages(course: Course, constraints: list[Requirement]) -> list[Requirement]:
-    """One without a constraint gets the version that is installed here, for the same scores."""
+    """A package without a constraint gets the version installed here, for the same scores."""
     packages = course_requirements(course)
     constrained = {canonicalize_name(each.name) for each in constraints}
     for each in packages:

@@ -1,4 +1,4 @@
-"""What `setup.sh` and `run_autograder` call, as root, in /autograder/runtime/course."""
+"""`setup.sh` and `run_autograder` run this module, as root, in /autograder/runtime/course."""
 
 import json
 import shutil
@@ -7,7 +7,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-from autograder.course import Course
 from autograder.gradescope.results import results_for
 from autograder.grading.arrivals import Task
 from autograder.grading.student import grade_student
@@ -19,6 +18,7 @@ from autograder.results import StudentResult
 from autograder.results.state import StudentState
 from autograder.sandbox.grader.confinement import working_guards
 from autograder.sandbox.grader.sandbox import Sandbox
+from evalcourse.course import Course
 from evalcourse.display.checklist import as_text
 from evalcourse.settings import SETTINGS_FILE
 from evalharness.textfiles import write_atomically
@@ -93,7 +93,7 @@ def _rehearse(course: Course, lessons: dict[str, Lesson], private: list[Path]) -
 
 
 def _print_for_instructor(graded: StudentResult) -> None:
-    """With hidden inputs. Gradescope shows students none of what is printed."""
+    """This may quote hidden inputs, since Gradescope shows students nothing that is printed."""
     for name, notebook in graded.notebooks.items():
         for line in filter(None, (notebook.fault, notebook.doubt, *notebook.notes)):
             print(f"{name}: {line}")

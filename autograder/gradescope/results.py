@@ -1,4 +1,4 @@
-"""Gradescope's results.json. A rule's details hold hidden inputs, so none is written here."""
+"""Makes Gradescope's results.json. A rule's details hold hidden inputs, so they are left out."""
 
 from collections.abc import Iterator
 from dataclasses import replace

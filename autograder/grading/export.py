@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from autograder.course import Course
 from autograder.gradebook.scores import confirm, given_name, set_roster_name
 from autograder.gradebook.settings import Say
 from autograder.gradebook.storage import Book
@@ -16,6 +15,7 @@ from autograder.lms.rosters import SHEETS
 from autograder.lms.student_map import NOBODY, StudentMap
 from autograder.reports.folder import ResultsFolder
 from autograder.results import StudentResult, number
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from evalcourse.notes import sentences
 from evalharness.text import some_of

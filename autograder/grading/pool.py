@@ -14,13 +14,13 @@ from pathlib import Path
 from types import FrameType
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from autograder.course import Course
 from autograder.grading.arrivals import Task
 from autograder.grading.student import grade_student
 from autograder.masters.lessons import Lesson
 from autograder.results import StudentResult
 from autograder.results.trial import Trial
 from autograder.sandbox.protocol.limits import notebook_seconds
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 
 if TYPE_CHECKING:

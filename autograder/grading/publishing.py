@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from autograder.course import Course
 from autograder.gradebook.registration import open_book
 from autograder.gradebook.scores import apply_late_penalty, log_changes, read_result
 from autograder.gradebook.settings import Say, course_lock
@@ -15,6 +14,7 @@ from autograder.masters.lessons import read_lessons
 from autograder.reports.folder import ResultsFolder
 from autograder.reports.report import Report
 from autograder.results import StudentResult
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 
 

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from autograder.course import Course
 from autograder.gradebook import settings
 from autograder.grading.arrivals import Task
 from autograder.grading.identities import identify, require_student
@@ -20,6 +19,7 @@ from autograder.masters.lessons import Lesson, read_lessons
 from autograder.reports.folder import ResultsFolder
 from autograder.results import StudentResult
 from autograder.sandbox.grader.confinement import confinement
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from evalcourse.notes import sentences
 from evalharness.text import counted

@@ -72,10 +72,6 @@ def _solved(subject: Subject, example: Example, part: Callable[[Any], Any]) -> E
     return replace(example, expected=part(reference(*example.args, given=example.given)))
 
 
-def hidden_folder(assignment: str) -> Path:
-    return Path(__path__[0], assignment)
-
-
 def hidden_checks(rule: Rule) -> list[Check]:
     _load(find_exercise(rule.exercise).assignment)
     return _by_rule[rule]
@@ -83,4 +79,4 @@ def hidden_checks(rule: Rule) -> list[Check]:
 
 @cache
 def _load(assignment: str) -> None:
-    import_folder(__name__, hidden_folder(assignment))
+    import_folder(__name__, Path(__path__[0], assignment))

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from autograder.course import Course
 from autograder.gradebook.settings import Say
 from autograder.gradebook.storage import Book
 from autograder.grading.publishing import graded_book, nothing_graded, publish
@@ -16,6 +15,7 @@ from autograder.marking.questions import Question, questions_in
 from autograder.marking.sheets import read_sheet
 from autograder.marking.team import Team
 from autograder.reports.folder import ResultsFolder
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from evalharness.text import counted, printable
 from evalharness.textfiles import write_atomically

@@ -1,1 +1,1 @@
-"""What the master notebooks in source/ define: lessons, reference solutions and the secret."""
+"""Reads the lessons and reference solutions in source/, and the course secret."""

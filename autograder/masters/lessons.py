@@ -1,4 +1,4 @@
-"""The assignment's notebooks as grading sees them: cells, points, and what decides a score."""
+"""Reads the masters as grading sees them: their cells, points, and what decides a score."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,9 +6,10 @@ from typing import Any
 
 import autograder
 import evalcourse
-from autograder.course import Course, files_in
+from autograder.course import files_in
 from autograder.masters.reference import Reference
 from autograder.results import CellResult
+from evalcourse.course import Course
 from evalcourse.digests import bytes_digest, digest
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import Cell, Notebook, grade_id, is_solution, is_test
@@ -16,7 +17,16 @@ from evalcourse.notebook.repair import unanswered
 from evalcourse.settings import Limits
 
 # Parts of `autograder` that cannot change an automatic score.
-_NO_SAY = {"_shipped", "audit", "authoring", "commands", "gradescope", "lms", "marking", "reports"}
+_NOT_FOR_SCORING = {
+    "_shipped",
+    "audit",
+    "authoring",
+    "commands",
+    "gradescope",
+    "lms",
+    "marking",
+    "reports",
+}
 
 
 def marks_of(cell: Cell) -> dict[str, Any]:
@@ -53,7 +63,7 @@ class Lesson:
 def read_lessons(course: Course) -> dict[str, Lesson]:
     solutions = Reference(course.root).solutions
     shared = digest(
-        _machinery(course),
+        _grader_digests(course),
         {name: (solution.before, solution.code) for name, solution in solutions.items()},
         [bytes_digest(path.read_bytes()) for path in support_files(course)],
     )
@@ -64,7 +74,7 @@ def read_lessons(course: Course) -> dict[str, Lesson]:
 
 
 def support_files(course: Course) -> list[Path]:
-    """What lies beside the master notebooks, such as a picture."""
+    """Lists what lies beside the master notebooks, such as a picture."""
     return [path for path in files_in(course.source).values() if path.suffix != ".ipynb"]
 
 
@@ -107,13 +117,13 @@ def _points(notebook: str, cell: Cell) -> float:
     raise CourseError(f"The cell {grade_id(cell)} of the master {notebook} has no valid points.")
 
 
-def _machinery(course: Course) -> list[str]:
-    """The hidden checks, the code that runs them, and the data that they read."""
+def _grader_digests(course: Course) -> list[str]:
+    """They cover the checks, the code that runs them, and the data that they read."""
     ours, learners = (Path(package.__path__[0]) for package in (autograder, evalcourse))
-    files = [p for p in ours.rglob("*.py") if p.relative_to(ours).parts[0] not in _NO_SAY]
+    files = [p for p in ours.rglob("*.py") if p.relative_to(ours).parts[0] not in _NOT_FOR_SCORING]
     folders = [learners, course.root / "data"]
     for name in course.assignments:
         folders += [course.part("checks", name), course.part("hidden", name)]
-    found = (path for folder in folders for path in files_in(folder).values())
-    files += {path for path in found if path.suffix != ".toml"}  # audit data decides no score
+    found = {path for folder in folders for path in files_in(folder).values()}
+    files += found - {*course.root.glob("hidden/*/*.toml")}  # audit data decides no score
     return [bytes_digest(path.read_bytes()) for path in sorted(files)]

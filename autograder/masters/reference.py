@@ -1,4 +1,4 @@
-"""The reference solutions, read from the solution cells in source/."""
+"""Loads the reference solutions from the solution cells in source/."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -7,10 +7,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from autograder.course import answers_root, read_master
+from autograder.course import answers_root
 from evalcourse.checks.discovery import all_exercises, exercise_in
 from evalcourse.checks.overrides import Steps, swapped
-from evalcourse.course import current_course
+from evalcourse.course import current_course, read_master
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import SETUP, Cell, grade_id, is_solution, with_answer
 from evalcourse.notebook.needed import needed_cells
@@ -29,7 +29,7 @@ class Solution:
 
     @property
     def before(self) -> str:
-        """The code above it that it may build on."""
+        """This is the code above the solution that it may build on."""
         above = [at for at in needed_cells(self.cells) if at < self.position]
         return "\n".join(self.cells[at]["source"] for at in above)
 
@@ -44,14 +44,9 @@ class Reference:
             )
         self._namespaces: dict[str, dict[str, Any]] = {}
 
-    @classmethod
-    def nearest(cls) -> "Reference":
-        """Gives the reference of the course that this process works with."""
-        return cls(answers_root())
-
     @cached_property
     def namesakes(self) -> dict[str, list[Solution]]:
-        """Every code solution by its id, which nbgrader lets two notebooks share."""
+        """Lists every code solution by its id, which nbgrader lets two notebooks share."""
         found = defaultdict(list)
         for path in sorted(self.root.glob("source/[!.]*/*.ipynb")):
             cells = read_master(path)["cells"]
@@ -62,7 +57,7 @@ class Reference:
 
     @cached_property
     def solutions(self) -> dict[str, Solution]:
-        """By function name. Of namesakes, the one in the notebook that its exercise names."""
+        """Where two solutions share an id, the one in the notebook that its exercise names wins."""
         return {
             name: max(found, key=lambda each: exercise_in(each.notebook, name) is not None)
             for name, found in self.namesakes.items()
@@ -74,7 +69,7 @@ class Reference:
         return self._namespaces[name]
 
     def function(self, name: str) -> Callable[..., Any]:
-        """Loaded on its first call, since most notebooks need only some of the steps."""
+        """The function is loaded on its first call, since most notebooks need only some steps."""
 
         def step(*args: Any, **kwargs: Any) -> Any:
             return self.namespace(name)[name](*args, **kwargs)
@@ -83,12 +78,12 @@ class Reference:
         return step
 
     def steps_for(self, name: str) -> Steps:
-        """The reference for the earlier steps of an exercise."""
+        """Gives the reference for the earlier steps of an exercise."""
         exercise = all_exercises().get(name)
         return {need: self.function(need) for need in (exercise.needs if exercise else ())}
 
     def load(self, name: str, code: str) -> dict[str, Any]:
-        """A new namespace in which `code` has run in the place of the solution cell `name`."""
+        """Gives a new namespace in which `code` has run in place of the solution cell `name`."""
         solution, steps = self._solution(name), self.steps_for(name)
         with swapped(steps, {}):
             cells = with_answer(solution.cells, name, code)

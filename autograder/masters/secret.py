@@ -1,4 +1,4 @@
-"""The course secret, from which a course's generated data and its keys follow."""
+"""Keeps the course secret, from which generated data and its keys follow."""
 
 import hmac
 import secrets
@@ -34,10 +34,10 @@ def own_secret(root: Path) -> str | None:
 
 
 def derived(secret: str, purpose: str) -> bytes:
-    """Gives away neither the secret nor what is derived for another purpose."""
+    """The result gives away neither the secret nor what is derived for another purpose."""
     return hmac.digest(secret.encode(), purpose.encode(), "sha256")
 
 
 def secret_random(purpose: str) -> Random:
-    """Random numbers that are always the same in this course, and that students cannot predict."""
+    """The numbers are always the same in this course, and students cannot predict them."""
     return Random(derived(own_secret(current_course().root) or PUBLIC_SECRET, purpose))

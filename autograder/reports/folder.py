@@ -6,11 +6,11 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from autograder.course import Course
 from autograder.masters.lessons import Lesson
 from autograder.reports.feedback import feedback_page
 from autograder.reports.render import Heading, templates_digest
 from autograder.results import StudentResult, number
+from evalcourse.course import Course
 from evalcourse.digests import digest
 from evalcourse.notes import sentences
 from evalharness.textfiles import write_atomically

@@ -8,13 +8,14 @@ from weakref import WeakKeyDictionary, finalize
 import nbformat
 from nbgrader.preprocessors import NbGraderPreprocessor, SaveAutoGrades
 
-from autograder.course import Course, require_checks
+from autograder.course import require_checks
 from autograder.gradebook.settings import private_paths
 from autograder.grading.pool import Failure, Pool, Setting
 from autograder.results import NotebookResult
 from autograder.results.outputs import with_inert_text
 from autograder.results.problems import explain_problems
 from autograder.sandbox.grader.sandbox import Sandbox
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import Cell, Notebook, grade_id, points_of
 from evalcourse.notebook.files import notebook_bytes, read_notebook

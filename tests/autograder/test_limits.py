@@ -3,9 +3,9 @@ import zipfile
 import nbformat
 import pytest
 
-from autograder.course import Course
 from autograder.gradescope.archive import write_archive
 from autograder.masters.lessons import read_lessons
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from evalcourse.settings import Limits
 

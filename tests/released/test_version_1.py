@@ -20,7 +20,7 @@ import typer
 import autograder.cli
 import evalcourse.cli
 import evalharness.cli
-from autograder.course import Course
+from evalcourse.course import Course
 from evalcourse.notebook.cells import grade_id
 from evalcourse.notebook.files import read_notebook
 from tests.autograder.grading.helpers import feedback, gradebook, grades

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from autograder.course import Course
 from autograder.grading.publishing import refresh
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from tests.autograder.downloads import write_folder
 from tests.autograder.grading.helpers import export, feedback, grade, grades

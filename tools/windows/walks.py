@@ -8,7 +8,7 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 from autograder.authoring.bundle import write_bundle
-from autograder.course import Course
+from evalcourse.course import Course
 from tests.helpers import CORE, ROOT, cell_of, solved
 from tests.lab import NotebookPage, running_lab
 from tools.windows.wine import PYTHON, Wine

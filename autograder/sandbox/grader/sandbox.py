@@ -9,7 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from autograder.course import Course
 from autograder.exam import Examiner, GraderFault, fault
 from autograder.masters.reference import Reference
 from autograder.results import CellResult, NotebookResult
@@ -26,6 +25,7 @@ from evalcourse.checks.discovery import all_exercises
 from evalcourse.checks.model import Status
 from evalcourse.checks.overrides import Steps, swapped
 from evalcourse.checks.runner import FAULT_MESSAGE
+from evalcourse.course import Course
 from evalcourse.notebook.cells import Cell, Notebook, grade_id, is_solution, points_of
 from evalcourse.notebook.needed import is_run
 from evalcourse.notebook.repair import unanswered

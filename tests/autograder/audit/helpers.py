@@ -3,7 +3,7 @@ import shutil
 from pathlib import Path
 
 from autograder.audit.run import Audit
-from autograder.course import Course, read_master
+from evalcourse.course import Course, read_master
 from evalcourse.notebook.cells import grade_id
 from tests.courses import add_harness_checks, enter_course
 

@@ -8,9 +8,9 @@ from autograder.audit import RightAnswer, named_mistakes
 from autograder.audit.mistakes import try_mistake
 from autograder.audit.notebook import AuditedNotebook
 from autograder.audit.styles import try_right_answer
-from autograder.course import Course
 from autograder.masters.reference import Reference
 from autograder.sandbox.grader.sandbox import Sandbox
+from evalcourse.course import Course
 from tests.autograder.audit import helpers
 from tests.autograder.audit.helpers import ROOT, audited, course_with, edit_cell, write_data
 

@@ -3,9 +3,9 @@
 import pytest
 
 from autograder.audit import named_mistakes, right_answers
-from autograder.course import Course
 from autograder.masters.reference import Reference
 from evalcourse.checks.discovery import all_exercises
+from evalcourse.course import Course
 from tests.autograder.audit.helpers import ROOT, audited
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")  # some right answers warn

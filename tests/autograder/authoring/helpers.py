@@ -4,7 +4,7 @@ import shutil
 from contextlib import contextmanager
 
 from autograder.authoring.new_exercise import write_exercise
-from autograder.course import Course, read_master
+from evalcourse.course import Course, read_master
 from evalcourse.notebook.files import notebook_bytes, read_notebook
 from tests.courses import enter_course
 from tests.helpers import ROOT, cell_of

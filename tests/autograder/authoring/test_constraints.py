@@ -8,8 +8,8 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from autograder.authoring.constraints import constraints_for
-from autograder.course import Course
 from autograder.gradescope.archive import write_archive
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from tests.autograder.authoring.helpers import own_course
 from tests.helpers import ROOT

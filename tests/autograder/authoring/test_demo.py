@@ -1,5 +1,5 @@
 from autograder.authoring.synthetic import SyntheticClass
-from autograder.course import Course
+from evalcourse.course import Course
 from tests.autograder.grading.helpers import feedback, grades, small_course
 from tests.helpers import ROOT, run
 

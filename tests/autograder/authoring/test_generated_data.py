@@ -7,8 +7,8 @@ import pytest
 from autograder.authoring.bundle import write_bundle
 from autograder.authoring.generated import secret_warnings, write_generated
 from autograder.authoring.leaks import find_leaks
-from autograder.course import Course
 from autograder.masters.secret import PUBLIC_SECRET, SECRET_FILE
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from tests.autograder.authoring.helpers import own_course
 from tests.courses import enter_course

@@ -1,5 +1,5 @@
 from autograder.authoring.packages import package_warnings, student_requirements
-from autograder.course import Course
+from evalcourse.course import Course
 from tests.autograder.grading.helpers import editing_master, small_course
 from tests.helpers import ROOT, code_cell
 

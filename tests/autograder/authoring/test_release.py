@@ -9,8 +9,8 @@ from autograder.authoring.leaks import find_leaks
 from autograder.authoring.new_course import create
 from autograder.authoring.release import build, fresh_release
 from autograder.authoring.stand_ins import record_stand_ins
-from autograder.course import Course
 from autograder.masters.reference import Reference
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import is_test
 from tests.courses import new_course

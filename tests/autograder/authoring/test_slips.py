@@ -9,8 +9,8 @@ import pytest
 from autograder.authoring.new_exercise import write_exercise
 from autograder.authoring.packages import package_warnings
 from autograder.authoring.slips import refuse_slips, warnings_for
-from autograder.course import Course
 from autograder.masters.reference import Reference
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from tests.autograder.authoring.helpers import LESSON, RIGHT, answered, editing, own_course
 from tests.autograder.grading.helpers import gradebook

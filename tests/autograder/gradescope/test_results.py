@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from autograder.course import Course
 from autograder.gradescope.results import results_for
 from autograder.intake import Student
 from autograder.masters.lessons import read_lessons
@@ -10,6 +9,7 @@ from autograder.results import NotebookResult, StudentResult, added_test
 from autograder.results.state import StudentState
 from evalcourse.checks.model import Status
 from evalcourse.checks.runner import FAULT_MESSAGE
+from evalcourse.course import Course
 from evalcourse.notes import Note
 from tests.helpers import ROOT
 

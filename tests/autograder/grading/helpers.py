@@ -10,8 +10,8 @@ from copy import deepcopy
 
 from rich.console import Console
 
-from autograder.course import Course
 from autograder.grading.run import Request, grade_class
+from evalcourse.course import Course
 from evalcourse.notebook.files import notebook_bytes
 from tests.courses import add_harness_checks, enter_course
 from tests.helpers import ROOT, cell_of, edit, solved, untouched

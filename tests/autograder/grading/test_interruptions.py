@@ -10,9 +10,9 @@ import psutil
 import pytest
 from filelock import FileLock
 
-from autograder.course import Course
 from autograder.gradebook.settings import course_lock
 from autograder.intake import collect
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from tests.autograder.grading.helpers import (
     export,

@@ -13,7 +13,7 @@ from contextlib import suppress
 import pytest
 from markupsafe import escape
 
-from autograder.course import Course
+from evalcourse.course import Course
 from evalcourse.display.html import with_code
 from evalcourse.notebook.cells import is_test
 from tests.autograder.downloads import as_csv, rows_of

@@ -4,9 +4,9 @@ import csv
 import json
 from html.parser import HTMLParser
 
-from autograder.course import Course
 from autograder.marking.run import import_sheets, write_pages
 from autograder.marking.team import Team
+from evalcourse.course import Course
 from tests.autograder.grading.helpers import SCORING, editing_master, gradebook
 from tests.courses import enter_course
 from tests.helpers import ROOT, cell_of

@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from autograder.course import Course
 from autograder.marking.questions import questions_in
 from autograder.masters.lessons import read_lessons
+from evalcourse.course import Course
 from tests.autograder.grading.helpers import QUESTION
 from tests.helpers import ROOT
 

@@ -2,7 +2,6 @@
 
 import pytest
 
-from autograder.course import Course
 from autograder.intake import Student
 from autograder.masters.lessons import read_lessons
 from autograder.reports.feedback import feedback_page
@@ -10,6 +9,7 @@ from autograder.reports.render import Heading
 from autograder.results import CellResult, NotebookResult, StudentResult
 from autograder.results.state import StudentState
 from evalcourse.checks.model import RuleResult, Status
+from evalcourse.course import Course
 from tests.helpers import ROOT
 
 CODE = '\n\ndef f():\n    return "</pre><b>x</b>"  # &amp;'

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from autograder.course import Course
 from autograder.grading.publishing import refresh
+from evalcourse.course import Course
 from tests.autograder.grading.helpers import grade, grades, hand_in, small_course, work
 from tests.courses import enter_course
 

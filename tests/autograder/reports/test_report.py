@@ -5,7 +5,6 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from autograder.course import Course
 from autograder.intake import Student
 from autograder.masters.lessons import read_lessons
 from autograder.reports.render import Heading
@@ -14,6 +13,7 @@ from autograder.reports.similar import Similarity
 from autograder.results import CellResult, NotebookResult, StudentResult
 from autograder.results.state import StudentState
 from evalcourse.checks.model import RuleResult, Status
+from evalcourse.course import Course
 from evalcourse.notes import Note
 from tests.helpers import ROOT, cell_of, solved
 

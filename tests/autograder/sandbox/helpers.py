@@ -9,8 +9,8 @@ from textwrap import dedent
 
 import pytest
 
-from autograder.course import Course
 from autograder.sandbox.grader.notebook_run import Code, Conditions, NotebookRun
+from evalcourse.course import Course
 from evalcourse.notebook.cells import grade_id
 from evalcourse.settings import Limits
 from tests.courses import enter_course

@@ -197,7 +197,7 @@ def test_an_installed_copy_keeps_its_answers_and_the_environment_its_secrets(tmp
         import sys
         from pathlib import Path
         sys.path[:0] = [{str(packages)!r}, {str(ROOT)!r}]
-        from autograder.course import Course
+        from evalcourse.course import Course
         from autograder.sandbox.grader.sandbox import Sandbox
         from tests.autograder.sandbox.helpers import *
         with Sandbox(Course(Path.cwd(), "small"), [Path({str(handed_in.parent)!r})]) as sandbox:

@@ -213,7 +213,7 @@ def test_a_notebook_that_uses_up_its_time_gets_no_score_for_what_is_left(tmp_pat
 def test_nothing_outlives_a_killed_grader(small, tmp_path, mode):
     program = f"""
 from pathlib import Path
-from autograder.course import Course
+from evalcourse.course import Course
 from autograder.sandbox.grader.sandbox import Sandbox
 from tests.autograder.sandbox.helpers import answered, lesson
 with Sandbox(Course(Path({str(small.root)!r}), "small")) as sandbox:

@@ -4,9 +4,9 @@ from copy import deepcopy
 
 import pytest
 
-from autograder.course import Course
 from autograder.sandbox.grader.sandbox import Sandbox
 from autograder.sandbox.grader.splitting import split_tests
+from evalcourse.course import Course
 from tests.autograder.sandbox.helpers import ROOT, lesson, messages, scores, with_first_line
 from tests.helpers import cell_of
 

@@ -12,13 +12,13 @@ import pytest
 
 from autograder.authoring.bundle import write_bundle
 from autograder.authoring.single import write_single_file
-from autograder.course import Course
 from autograder.exam import Examiner
 from autograder.gradescope.archive import write_archive
 from autograder.masters.reference import Reference
 from autograder.masters.secret import SECRET_FILE
 from autograder.sandbox.grader.confinement import confinement
 from evalcourse.checks.observe import LocalLearner
+from evalcourse.course import Course
 from evalcourse.notebook.files import read_notebook
 from tests.checks.casework.reviews import LESSON, analysis, handing_in
 from tests.courses import enter_course, new_course

@@ -1,7 +1,7 @@
 """The follow-up's notebooks as learners leave them."""
 
-from autograder.course import Course
 from autograder.masters.reference import Reference
+from evalcourse.course import Course
 from tests.helpers import CORE, ROOT, save, solved, untouched
 
 ASSIGNMENT = "regression"

@@ -13,7 +13,7 @@ from nbgrader.preprocessors import (
     ComputeChecksums,
 )
 
-from autograder.course import read_master
+from evalcourse.course import read_master
 from evalcourse.notebook.cells import grade_id, is_solution, is_test
 from evalcourse.notebook.repair import has_answers, recognise, restore
 from tests.evalcourse.notebook.helpers import answers, saved

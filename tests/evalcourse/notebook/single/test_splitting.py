@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.course import Course
+from evalcourse.course import Course
 from evalcourse.notebook.cells import grade_id
 from evalcourse.notebook.repair import restore
 from evalcourse.notebook.running import run_needed
