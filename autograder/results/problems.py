@@ -84,9 +84,9 @@ def explain_problems(notebook: Notebook, blank: Notebook, python: str = "") -> E
 def _of_plain_answer(name: str, source: str, stub: str, errors: list[str]) -> str:
     """Explain an answer whose plain asserts met an unknown name."""
     missing = sorted(names_in(stub).functions - names_in(source).functions)
-    if missing or errors:
+    if missing or syntax_problem(source):
         return why_not_found(missing[0] if missing else name, source, stub, "".join(errors[:1]), [])
-    return ""
+    return f"The cell of `{name}` raised {errors[0].rstrip('.')}." if errors else ""
 
 
 def _is_helper(cell: Cell) -> bool:

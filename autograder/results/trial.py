@@ -13,7 +13,7 @@ class Trial:
 
     master_fails: dict[str, str]  # with the cause; nobody is scored on these
     blank_earns: dict[str, float] = field(default_factory=dict)
-    ends_in_no: list[str] = field(default_factory=list)  # in False or the like, even for the master
+    master_says_no: list[str] = field(default_factory=list)  # as by ending in False
 
     def warnings(self, notebook: str) -> list[Note]:
         return [

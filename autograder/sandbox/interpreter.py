@@ -21,6 +21,7 @@ _FIXED = {
     "NBGRADER_EXECUTION": "autograde",
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     "MATPLOTLIBRC": os.devnull,
+    "JOBLIB_MULTIPROCESSING": "0",  # scikit-learn's `n_jobs` then starts no process
     "MALLOC_ARENA_MAX": "1",  # each further arena would take 64 MB of the memory limit
     **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
 }

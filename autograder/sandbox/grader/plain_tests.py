@@ -12,10 +12,11 @@ from evalcourse.checks.model import Status
 from evalcourse.notebook.cells import Cell
 from evalcourse.notebook.code import names_in, statements_in
 
-# The credit of a cell that ends in False, a negative number or NumPy's zero. nbgrader gives such
-# a cell full marks. Here it gets none, unless the master's cell ends that way too.
+# The credit of a cell that raises no error, but ends in False, a negative number or NumPy's zero,
+# or itself writes to stderr. Such a cell fails, unless it does the same in the master.
 SAYS_NO = -1.0
 _NO = re.compile(r"False|np\.False_|-\d[\d.e+-]*|np\.(float|int)\d+\((-.*|0|0\.0)\)")
+_CONFINED = " (Grading allows no other programs, no network, and no files outside its folder.)"
 _EQUALITY = re.compile(r"__eq__|\bmock\b.*\bANY\b")
 
 
@@ -26,8 +27,14 @@ def run_plain_test(run: NotebookRun, source: str) -> CellResult:
         status = Status.TIMED_OUT if stopped.cause is Cause.TIME else Status.FAILED
         return CellResult([added_test(status, f"Your code {stopped.cause.value}.")])
     if reply.error:
-        return CellResult([added_test(Status.FAILED, "Your answer did not pass it.", reply.error)])
-    return CellResult([added_test(Status.PASSED)], _credit(reply.last_value))
+        is_confined = {"command", "refused"} & {*reply.events}
+        return failed(reply.error.rstrip() + _CONFINED * bool(is_confined))
+    credit = SAYS_NO if "complaint" in reply.events else _credit(reply.last_value)
+    return CellResult([added_test(Status.PASSED)], credit)
+
+
+def failed(error: str) -> CellResult:
+    return CellResult([added_test(Status.FAILED, "Your answer did not pass it.", error)])
 
 
 def _credit(last_value: str) -> float | None:

@@ -16,9 +16,9 @@ from autograder.results.trial import Trial, cause_of
 from autograder.sandbox.grader.imports import import_lines
 from autograder.sandbox.grader.notebook_grader import Master, NotebookGrader
 from autograder.sandbox.grader.notebook_run import Conditions, NotebookRun
-from autograder.sandbox.grader.plain_tests import SAYS_NO
+from autograder.sandbox.grader.plain_tests import SAYS_NO, failed
 from autograder.sandbox.grader.process import Host
-from autograder.sandbox.grader.splitting import split_tests, without_hidden_tests
+from autograder.sandbox.grader.splitting import refuse_autotest, split_tests, without_hidden_tests
 from autograder.sandbox.grader.transcript import Transcript
 from autograder.sandbox.protocol.limits import notebook_seconds
 from evalcourse.checks.discovery import all_exercises
@@ -30,6 +30,8 @@ from evalcourse.notebook.cells import Cell, Notebook, grade_id, is_solution, poi
 from evalcourse.notebook.needed import is_run
 from evalcourse.notebook.repair import unanswered
 from evalcourse.notebook.running import inside
+
+_MASTER_FAILS = "The instructor's own solution does not pass this test, so it has no score yet."
 
 
 class Sandbox:
@@ -86,7 +88,7 @@ class Sandbox:
             right = self._run(name, master["cells"])[0]
             trial = Trial(
                 {test: cause_of(result) for test, result in right.items() if not result.passed},
-                ends_in_no=[test for test, result in right.items() if result.credit == SAYS_NO],
+                master_says_no=[test for test, result in right.items() if result.credit == SAYS_NO],
             )
             blank = self._run(name, unanswered(master)["cells"])[0]
             earned = {t: _counted(t, blank[t], trial).score(points[t]) for t in blank}
@@ -130,7 +132,8 @@ class Sandbox:
     def _prepare(self, name: str) -> Master:
         released = without_hidden_tests(self._course.masters[name])
         master = released if self._visible_only else self._course.masters[name]
-        return Master(master["cells"], split_tests(name, master), split_tests(name, released))
+        refuse_autotest(self._course.assignment, name, master)
+        return Master(master["cells"], split_tests(master), split_tests(released))
 
     def _open(self) -> Host:
         if self._host is None:
@@ -155,10 +158,13 @@ class Sandbox:
 def _counted(test: str, result: CellResult, trial: Trial) -> CellResult:
     """What a result is worth, given how the master did."""
     if test in trial.master_fails:
-        return CellResult([replace(fault(""), details={"On the master": trial.master_fails[test]})])
-    if result.credit == SAYS_NO:
-        return replace(result, credit=None if test in trial.ends_in_no else 0.0)
-    return result
+        return CellResult([fault(trial.master_fails[test], _MASTER_FAILS)])
+    if result.credit != SAYS_NO:
+        return result
+    if test in trial.master_says_no:
+        return CellResult(result.results)
+    cause = "The cell wrote to stderr, or ended in False, a negative number or NumPy's zero."
+    return CellResult([row for row in result.results if row.exercise] + failed(cause).results)
 
 
 def _why_undecided(results: dict[str, CellResult]) -> str:

@@ -39,17 +39,21 @@ class _Statement:
     imports_rules: bool
 
 
-def split_tests(name: str, master: Notebook) -> dict[str, SplitTest]:
-    """The test cells of the master `name`, by grade id and from top to bottom."""
-    cells = master["cells"]
-    tests = {at: c for at, c in enumerate(cells) if is_test(c) and c["cell_type"] == "code"}
-    for cell in tests.values():
+def refuse_autotest(assignment: str, name: str, master: Notebook) -> None:
+    """Such a line is only a comment until nbgrader expands it, so it would pass any answer."""
+    for cell in filter(is_test, master["cells"]):
         if _AUTOTEST.search(cell["source"]):
             raise CourseError(
                 f"The test cell {grade_id(cell)} of {name} has an AUTOTEST line, which "
-                "`autograder` does not expand. Run `nbgrader generate_assignment "
+                f"`autograder` does not expand. Run `nbgrader generate_assignment {assignment} "
                 "--source_with_tests`, and copy the notebook from source_with_tests/ to source/."
             )
+
+
+def split_tests(master: Notebook) -> dict[str, SplitTest]:
+    """Gives the test cells by grade id, from top to bottom."""
+    cells = master["cells"]
+    tests = {at: c for at, c in enumerate(cells) if is_test(c) and c["cell_type"] == "code"}
     given = [(at, cell) for at, cell in enumerate(cells) if is_run(cell) and not is_solution(cell)]
     statements = [each for at, cell in given for each in _statements(at, cell)]
     rules = _rule_checks(statements)

@@ -59,7 +59,7 @@ def _limit_resources(memory_mb: int) -> None:
     mapped = int(Path("/proc/self/statm").read_bytes().split()[0]) * resource.getpagesize()
     for kind, most in (
         (resource.RLIMIT_AS, mapped + memory_mb * limits.MB),
-        (resource.RLIMIT_FSIZE, limits.FILE_BYTES),
+        (resource.RLIMIT_FSIZE, 2 * limits.FOLDER_BYTES),  # the watch then names the cause
         (resource.RLIMIT_NOFILE, limits.OPEN_FILES),
         (resource.RLIMIT_CORE, 0),
     ):

@@ -21,6 +21,11 @@ _SYSTEM_FILES = (
     "/usr/lib/locale",
     "/usr/share/zoneinfo",
 )
+# Libraries such as scikit-learn look here for their own thread pools, and for the processors.
+_STATUS_FILES = (
+    *(f"/proc/{name}" for name in ("self/maps", "self/statm", "cpuinfo", "meminfo")),
+    *(f"/sys/fs/cgroup/cpu{name}" for name in (".max", "/cpu.cfs_quota_us", "/cpu.cfs_period_us")),
+)
 
 
 class FileRules:
@@ -29,22 +34,12 @@ class FileRules:
         from py_landlock import AccessFs, abi
 
         version = landlock.get_abi_version()
-        handled = abi.get_supported_fs(version)
+        self._handled = handled = abi.get_supported_fs(version)
         rules = landlock.RulesetAttr()
         rules.handled_access_fs = handled
         rules.handled_access_net = abi.get_supported_net(version)
         rules.scoped = abi.get_supported_scope(version)
         self._ruleset = landlock.create_ruleset(rules)
-
-        def allow(path: Path, access: AccessFs) -> None:
-            with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
-                rule = landlock.PathBeneathAttr()
-                rule.allowed_access = access & handled
-                rule.parent_fd = os.open(path, os.O_PATH)
-                try:
-                    landlock.add_rule(self._ruleset, rule)
-                finally:
-                    os.close(rule.parent_fd)
 
         secret = {path.resolve() for path in private}
         packages = [Path(p).resolve() for p in sys.path if Path(p).name in PACKAGE_FOLDERS]
@@ -53,21 +48,39 @@ class FileRules:
         for root in roots - secret:
             for path in _without(root, closed - {root}):
                 listing = AccessFs.READ_DIR if path.is_dir() else AccessFs(0)
-                allow(path, AccessFs.READ_FILE | listing)
+                self._allow(path, AccessFs.READ_FILE | listing)
         for folder in (*packages, Path(sysconfig.get_path("stdlib")).resolve()):
             if not any(path.is_relative_to(folder) for path in secret):
-                allow(folder, AccessFs.READ_DIR)  # an import lists the folder
-        allow(Path(os.devnull), AccessFs.READ_FILE | AccessFs.WRITE_FILE | AccessFs.TRUNCATE)
+                self._allow(folder, AccessFs.READ_DIR)  # an import lists the folder
+        self._allow(Path(os.devnull), AccessFs.READ_FILE | AccessFs.WRITE_FILE | AccessFs.TRUNCATE)
         special = AccessFs.MAKE_CHAR | AccessFs.MAKE_BLOCK | AccessFs.MAKE_SOCK | AccessFs.MAKE_SYM
-        allow(writable, handled & ~(special | AccessFs.EXECUTE | AccessFs.IOCTL_DEV))
+        self._allow(writable, handled & ~(special | AccessFs.EXECUTE | AccessFs.IOCTL_DEV))
 
     def apply(self) -> None:
-        from py_landlock import restrict_self
+        from py_landlock import AccessFs, restrict_self
         from py_landlock.prctl import set_no_new_privs
 
+        for path in _STATUS_FILES:
+            with suppress(OSError):
+                os.open(
+                    path, os.O_PATH
+                )  # left open, or Linux may make the file anew, unknown to us
+                self._allow(Path(path), AccessFs.READ_FILE)
         set_no_new_privs()
         restrict_self(self._ruleset, None)
         os.close(self._ruleset)  # or this process could add rules for the next one
+
+    def _allow(self, path: Path, access: int) -> None:
+        import py_landlock as landlock
+
+        with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
+            rule = landlock.PathBeneathAttr()
+            rule.allowed_access = access & self._handled
+            rule.parent_fd = os.open(path, os.O_PATH)
+            try:
+                landlock.add_rule(self._ruleset, rule)
+            finally:
+                os.close(rule.parent_fd)
 
 
 def _libraries() -> Iterator[Path]:

@@ -5,8 +5,7 @@ from evalcourse.settings import Limits
 MB = 2**20
 
 THREADS = 128
-OPEN_FILES = 64
-FILE_BYTES = 16 * MB
+OPEN_FILES = 256
 FOLDER_BYTES = 128 * MB
 FOLDER_ENTRIES = 2000
 

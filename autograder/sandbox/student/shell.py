@@ -4,6 +4,7 @@ import ast
 import base64
 import builtins
 import getpass
+import inspect
 import io
 import sys
 import traceback
@@ -85,6 +86,8 @@ class _Stream(io.TextIOBase):
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
         record = self._shell.record
+        if self.name == "stderr" and text.strip() and self._shell.is_test_writing():
+            record.events.add("complaint")
         if record.characters_left or "long" not in record.events:
             record.write(self.name, text)
         return len(text)
@@ -114,6 +117,7 @@ class Shell(InteractiveShell):
     _fatal: Sequence[int] = ()
     _is_test = False
     _is_running = False
+    _file = ""  # the name under which the running cell was compiled
 
     def run(self, source: str, fatal: Sequence[int] = (), is_test: bool = False) -> Record:
         """`fatal` holds the positions of the top-level statements that ended an earlier process."""
@@ -132,9 +136,21 @@ class Shell(InteractiveShell):
         self.reset()  # type: ignore[no-untyped-call]
         self.user_ns.update(exit=_exit, quit=_exit)
 
-    async def run_ast_nodes(self, nodelist: list[ast.stmt], *args: Any, **options: Any) -> bool:
+    def is_test_writing(self) -> bool:
+        """Says whether a test's own code is at work, and not an answer, a warning or a log."""
+        frames = traceback.walk_stack(inspect.currentframe()) if self._is_test else ()
+        for frame, _ in frames:
+            module = frame.f_globals.get("__name__")
+            if module in ("__main__", "warnings", "_py_warnings", "logging"):
+                return frame.f_code.co_filename == self._file
+        return False
+
+    async def run_ast_nodes(
+        self, nodelist: list[ast.stmt], cell_name: str, *args: Any, **options: Any
+    ) -> bool:
         """Runs one statement at a time, so that a cell can go on after one that fails."""
         is_inner, self._is_running = self._is_running, True  # `%%capture` runs a cell in the cell
+        self._file = cell_name
         errors: list[BaseException] = []
         fatal, result = () if is_inner else self._fatal, options["result"]
         try:
@@ -142,7 +158,7 @@ class Shell(InteractiveShell):
                 if at and not is_inner:
                     self.on_statement(at)
                 quiet = {} if at == len(nodelist) - 1 else {"interactivity": "none"}
-                if await super().run_ast_nodes([nodelist[at]], *args, **options | quiet):
+                if await super().run_ast_nodes([nodelist[at]], cell_name, *args, **options | quiet):
                     errors.append(result.error_in_exec or result.error_before_exec)
         finally:
             self._is_running = is_inner

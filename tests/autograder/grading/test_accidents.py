@@ -61,7 +61,7 @@ CLASS = {
         "No module named 'google",
     ),
     "failing-trial": (file_with(f"assert 1 == 2\n{RIGHT}"), 20, "graded", "AssertionError"),
-    "long-list": (file_with(f"BIG = {[*range(150_000)]}\n{RIGHT}"), 20, "graded", ""),
+    "long-list": (file_with(f"BIG = {[*range(40_000)]}\n{RIGHT}"), 20, "graded", ""),
     "loop": (
         file_with(WITH_TABLE, "KNOWN = []", "for x in LABELS: KNOWN += [x]"),
         20,

@@ -157,7 +157,7 @@ def test_other_processes_are_out_of_reach_and_none_can_be_started(sandbox):
 
 def test_limits_cannot_be_raised(sandbox):
     lift = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (-1, -1))"
-    large = "open('large', 'wb').write(bytes(17 * 2**20))"
+    large = "open('large', 'wb').truncate(300 * 2**20)"
     refusal, too_large = tried(sandbox, lift, large)
     assert refusal in ("OSError", "ValueError") and too_large == "OSError"
 

@@ -199,6 +199,7 @@ def test_a_broken_set_up_cell_is_our_fault(tmp_path):
         assert set(scores(sandbox.grade("double", master)).values()) == {None}
 
 
+@pytest.mark.exhaustive
 def test_a_notebook_that_uses_up_its_time_gets_no_score_for_what_is_left(tmp_path):
     (tmp_path / "course.toml").write_text("[limits]\nseconds = 0.1\n")
     needed = [f"double = {n}\n{LOOP}" for n in range(60)]

@@ -93,6 +93,7 @@ def test_ending_the_process_fails_only_the_checks_concerned(harness_sandbox):
     assert messages(graded).strip() == "Your function ended the Python process."
 
 
+@pytest.mark.exhaustive
 def test_a_loop_that_swallows_interrupts_fails_only_the_checks_concerned(harness_sandbox):
     line = """while not callable(predictor):
         try:

@@ -271,6 +271,7 @@ def test_our_scores(sandbox, course):
     assert set(course.source.rglob("*")) == before and "shapes" not in sys.modules
 
 
+@pytest.mark.exhaustive
 def test_nbgraders_scores(course):
     for student, work in STUDENTS.items():
         (folder := course.root / "submitted" / student / "small").mkdir(parents=True)

@@ -54,5 +54,5 @@ def test_either_kind_can_fail_the_cell(mixed, reply, told):
 
 def test_a_students_own_function_may_be_called_verify():
     master = lesson("def verify(a, b): return True", {"test": "assert verify('a', 'b')"})
-    test = split_tests("own", master)["test"]
+    test = split_tests(master)["test"]
     assert (test.plain, test.rules) == ("assert verify('a', 'b')", "")

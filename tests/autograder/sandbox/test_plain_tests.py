@@ -25,6 +25,8 @@ ENDINGS = {
     "widget": "import ipywidgets\nwith ipywidgets.Output(): assert double(1) == 2",
     "cleared": "%%capture\nassert double(1) == 2",
     "only_shown": "assert double(1) == 2\ndouble(1) == 5",
+    "complains": "import traceback\ntry: assert double(1) == 2\nexcept: traceback.print_exc()",
+    "chatters": "import sys\nprint('testing', file=sys.stderr)\nassert double(1) == 2",
     "too_much": "assert double(1) == 2\ndouble(50)",
 }
 HIDDEN = "assert double(1) == 2\n### BEGIN HIDDEN TESTS\nkept = double(90210)\n### END HIDDEN TESTS"
@@ -59,7 +61,29 @@ def test_a_cell_that_says_no_without_an_error_earns_nothing(sandbox):
 
 
 def test_a_warning_costs_nothing(sandbox):
-    answer = "import warnings\ndef double(x): warnings.warn(str(x)); return 2 * x"
+    answer = """
+        import logging, sys, warnings
+        def double(x):
+            warnings.warn(str(x), stacklevel=2); logging.warning(x); print(x, file=sys.stderr)
+            return 2 * x
+    """
+    assert full_marks(graded_with(sandbox, "double", answer))
+
+
+@pytest.mark.exhaustive
+def test_scikit_learn_and_large_files_work_under_confinement(sandbox):
+    answer = """
+        import numpy as np
+        from sklearn.cluster import KMeans
+        from sklearn.ensemble import RandomForestClassifier
+        from sklearn.model_selection import cross_val_score
+        def double(x):
+            rows, labels = np.arange(20).reshape(10, 2), [0, 1] * 5
+            KMeans(2).fit(rows)
+            cross_val_score(RandomForestClassifier(2, n_jobs=-1), rows, labels, n_jobs=2)
+            np.save("large.npy", np.zeros(3_000_000))
+            return 2 * x
+    """
     assert full_marks(graded_with(sandbox, "double", answer))
 
 

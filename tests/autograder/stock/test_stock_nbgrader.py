@@ -11,7 +11,7 @@ from tests.autograder.sandbox.helpers import linux_only
 from tests.courses import new_course
 from tests.helpers import CORE, cell_of, code_cell, edit, run, save, solved, untouched
 
-pytestmark = pytest.mark.xdist_group("stock")
+pytestmark = [pytest.mark.xdist_group("stock"), pytest.mark.exhaustive]
 
 NOISY = """import logging, sys, warnings
     print("got", raw); print("oops", file=sys.stderr); warnings.warn("hm"); logging.warning("hm")
@@ -127,7 +127,6 @@ def test_a_submission_cannot_reach_the_gradebook(course):
     assert [output["ename"] for output in cell["outputs"]] == ["PermissionError"]
 
 
-@pytest.mark.exhaustive
 def test_without_our_steps_the_reference_still_scores_100_and_the_release_0(tmp_path):
     new_course(root := tmp_path / "course")
     (root / "nbgrader_config.py").write_text("c = get_config()", encoding="utf-8")
