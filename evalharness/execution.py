@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evalharness.attempts import ask, with_verdict
+from evalharness.conversations import transcript
 from evalharness.datasets.cases import Case, input_hash
 from evalharness.errors import HarnessError, check_range
 from evalharness.graders.rules import label_in
@@ -60,7 +61,7 @@ def carry_out(job: Job, results: Results, journal: Journal | None, warnings: lis
         "dataset_file": journal and _seen_from(journal.report_path, plan.dataset.path),
         "case_hashes": plan.case_hashes,
         "input_hashes": {case.id: input_hash(case.input) for case in plan.cases},
-        "failed_inputs": {c.id: redact(c.input) for c in plan.cases if rates[c.id] < 1},
+        "failed_inputs": {c.id: redact(transcript(c.input)) for c in plan.cases if rates[c.id] < 1},
     }
     if plan.baseline is not None:
         report |= changes(plan.baseline, report)

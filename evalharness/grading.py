@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from evalharness.conversations import transcript
 from evalharness.datasets.cases import Case, case_from
 from evalharness.errors import HarnessError
 from evalharness.graders.judge import ask_judge
@@ -46,7 +47,8 @@ def _verdict(
 ) -> Verdict:
     if grader["type"] == JUDGED:
         assert judge is not None
-        return ask_judge(case.input, case.success_criteria, grader["value"], answer, judge)
+        question = transcript(case.input)
+        return ask_judge(question, case.success_criteria, grader["value"], answer, judge)
     try:
         return apply_rule(grader, answer)
     except TimeoutError:

@@ -1,5 +1,6 @@
 """One boundary for everything that answers: a provider, a judge or a plain function."""
 
+import copy
 import functools
 import importlib
 import sys
@@ -9,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from evalharness.conversations import Input
 from evalharness.errors import HarnessError, ProviderError, RequestError, RequestTimeout
 from evalharness.redaction import redactor
 from evalharness.text import answer_in, content_hash
@@ -17,7 +19,8 @@ from evalharness.threads import finishes, within
 if TYPE_CHECKING:
     import asyncio
 
-ModelFunction = Callable[[str], str | None | Awaitable[str | None]]
+# It gets text, or the list of messages if the case holds a conversation.
+ModelFunction = Callable[[Any], str | None | Awaitable[str | None]]
 
 
 @dataclass(frozen=True)
@@ -33,20 +36,20 @@ class Reply:
 class Model:
     """A function from input to answer that also knows what a report should say about it."""
 
-    send: Callable[[str], Reply] = field(repr=False)
+    send: Callable[[Input], Reply] = field(repr=False)
     provider: str
     name: str
     settings: dict[str, Any] = field(default_factory=dict)
     prompt_hash: str | None = None
     secrets: tuple[str, ...] = field(default=(), repr=False)
 
-    def __call__(self, text: str) -> str:
-        return self.reply(text).text
+    def __call__(self, asked: Input) -> str:
+        return self.reply(asked).text
 
-    def reply(self, text: str) -> Reply:
+    def reply(self, asked: Input) -> Reply:
         """Ask once. Raises `RequestError` or `ProviderError`, and nothing else but Ctrl-C."""
         try:
-            reply = self.send(text)
+            reply = self.send(asked)
         except (ProviderError, RequestError) as error:
             redacted = type(error)(redactor(self.secrets)(str(error)))
             vars(redacted).update(vars(error))
@@ -66,16 +69,16 @@ def as_model(function: ModelFunction, timeout: float | None = None) -> Model:
             "Use connect() to get one for a provider."
         )
 
-    def send(text: str) -> Reply:
-        output = function(text)
+    def send(asked: Input) -> Reply:
+        output = function(copy.deepcopy(asked))  # Chat code tends to append to its messages.
         if isinstance(output, Coroutine):
             output = _await(output)
         if not isinstance(output, str | None):
             raise RequestError(f"The function returned a {type(output).__name__}, not text.")
         return Reply(output or "")
 
-    def send_in_time(text: str) -> Reply:
-        return within(timeout, lambda: send(text), RequestTimeout) if timeout else send(text)
+    def send_in_time(asked: Input) -> Reply:
+        return within(timeout, lambda: send(asked), RequestTimeout) if timeout else send(asked)
 
     return Model(send_in_time, "python", getattr(function, "__name__", type(function).__name__))
 

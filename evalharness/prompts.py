@@ -2,6 +2,7 @@
 
 import re
 
+from evalharness.conversations import Input
 from evalharness.errors import HarnessError
 from evalharness.text import some_of
 
@@ -21,5 +22,12 @@ def check_template(template: str) -> None:
         )
 
 
-def fill(template: str | None, text: str) -> str:
-    return text if template is None else text.join(_INPUT.split(template))
+def fill(template: str | None, asked: Input) -> Input:
+    """Put the input into the template; of a conversation, only the last message."""
+    if template is None:
+        return asked
+    around = _INPUT.split(template)
+    if isinstance(asked, str):
+        return asked.join(around)
+    *earlier, last = asked
+    return [*earlier, last | {"content": last["content"].join(around)}]

@@ -3,6 +3,7 @@
 import threading
 from dataclasses import replace
 
+from evalharness.conversations import Input, transcript
 from evalharness.errors import RATE_LIMITED, ProviderError, RequestError
 from evalharness.models import Model, Reply
 
@@ -28,11 +29,11 @@ class Streak:
             return []
         return [f"No request to {self.model.name} succeeded. {self._last.advice}"]
 
-    def _send(self, text: str) -> Reply:
+    def _send(self, asked: Input) -> Reply:
         try:
-            reply = self._watched.send(text)
+            reply = self._watched.send(asked)
         except RequestError as error:
-            if error.kind and self._is_too_many(error, text):
+            if error.kind and self._is_too_many(error, transcript(asked)):
                 raise ProviderError(
                     f"The requests to {self.model.name} for {len(self._inputs)} cases in a row "
                     f"failed in the same way. {error.advice}\nThe last one: {error}"

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from evalharness.commands.options import option
+from evalharness.conversations import transcript
 from evalharness.datasets.cases import SPLITS, Dataset, case_hashes, load_dataset
 from evalharness.errors import DatasetError, HarnessError
 from evalharness.graders.rules import GRADER_TYPES
@@ -86,7 +87,7 @@ def import_(
     _show(
         dataset,
         f"Wrote {out}: version {dataset.version}, {counted(len(dataset.cases), 'case')}.",
-        f"The first case asks {quoted(first.input, 60)}",
+        f"The first case asks {quoted(transcript(first.input), 60)}",
         f"  and expects {quoted(str(first.graders[0]['value']), 60)}.",
         *([f"Columns that were not used: {some_of(unused)}."] if unused else []),
     )

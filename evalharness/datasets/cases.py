@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from evalharness.conversations import Input, conversation_problem, transcript
 from evalharness.datasets.files import RawDataset, from_object, read_dataset_file
 from evalharness.datasets.records import column_key
 from evalharness.errors import DatasetError, Fault
@@ -23,7 +24,7 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 _ROOT = _PACKAGE / "_shipped" if (_PACKAGE / "_shipped").is_dir() else _PACKAGE.parent
 DEFAULT_SUITE = _ROOT / "data" / "suites" / "teaching-sample.json"
 
-_TEXT_FIELDS = ("id", "split", "category", "input", "source")
+_TEXT_FIELDS = ("id", "split", "category", "source")
 _FIELDS = ("id", "split", "category", "input", "success_criteria", "grader", "source")
 _MISPLACED = {"graders", *OPTIONS, *(f"grader_{option}" for option in OPTIONS)}
 
@@ -35,7 +36,7 @@ class Case:
     id: str
     split: str
     category: str
-    input: str
+    input: Input
     success_criteria: list[str]
     grader: Grader | list[Grader]
     source: str
@@ -93,8 +94,8 @@ def case_hashes(dataset: Dataset) -> dict[str, str]:
     return {case.id: content_hash(_fields(case))[:16] for case in dataset.cases}
 
 
-def input_hash(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()[:16]
+def input_hash(asked: Input) -> str:
+    return hashlib.sha256(transcript(asked).encode("utf-8", "surrogatepass")).hexdigest()[:16]
 
 
 def _fields(case: Case) -> dict[str, Any]:
@@ -148,6 +149,9 @@ def _case(place: str, raw: Any, faults: list[Fault], ignored: dict[str, list[str
     if "split" not in problems and raw["split"] not in SPLITS:
         hint = "; write it in small letters, without spaces" * (gist(raw["split"]) in SPLITS)
         problems["split"] = f"must be dev or holdout, not {quoted(raw['split'])}{hint}"
+    asked: Any = raw.get("input")
+    if problem := conversation_problem(asked) if isinstance(asked, list) else _text_problem(asked):
+        problems["input"] = problem
     criteria: Any = raw.get("success_criteria")
     if not (isinstance(criteria, list | tuple) and criteria) or any(map(_text_problem, criteria)):
         problems["success_criteria"] = "must be a list of one or more texts, none of them blank"
@@ -165,7 +169,7 @@ def _case(place: str, raw: Any, faults: list[Fault], ignored: dict[str, list[str
         id=_name(raw["id"]),
         split=raw["split"],
         category=_name(raw["category"]),
-        input=raw["input"],
+        input=asked if isinstance(asked, str) else [dict(message) for message in asked],
         success_criteria=[criterion.strip() for criterion in criteria],
         grader=grader,
         source=raw["source"].strip(),
@@ -194,7 +198,7 @@ def _faults_between_cases(raw: RawDataset) -> Iterator[Fault]:
 def _leaks(cases: list[Case]) -> Iterator[str]:
     alike: dict[str, list[Case]] = {}
     for case in cases:
-        alike.setdefault(gist(case.input), []).append(case)
+        alike.setdefault(gist(transcript(case.input)), []).append(case)
     for group in alike.values():
         if len({case.split for case in group}) > 1:
             names = some_of([f"{case.id} ({case.split})" for case in group])

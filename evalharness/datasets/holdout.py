@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+from evalharness.conversations import transcript
 from evalharness.datasets.cases import DEFAULT_SUITE, Dataset
 from evalharness.errors import HarnessError
 from evalharness.text import content_hash, counted, read_text
@@ -27,7 +28,7 @@ class HoldoutLog:
         else:
             self.path = (report_path.parent if report_path else Path()) / name
         self._version = dataset.version
-        inputs = sorted(case.input for case in dataset.cases if case.split == "holdout")
+        inputs = sorted(transcript(c.input) for c in dataset.cases if c.split == "holdout")
         self._inputs_hash = content_hash(inputs)
         self.earlier_runs = 0
         self._seen_as: list[str] = []

@@ -1,5 +1,6 @@
 """The built-in test double: canned replies to the sample suite, two of them wrong on purpose."""
 
+from evalharness.conversations import Input, transcript
 from evalharness.models import Model, Reply
 
 PROVIDER = "test-double"
@@ -16,8 +17,8 @@ _REPLIES = {
 }
 
 
-def _canned_reply(text: str) -> Reply:
-    known = (reply for cue, reply in _REPLIES.items() if cue in text)
+def _canned_reply(asked: Input) -> Reply:
+    known = (reply for cue, reply in _REPLIES.items() if cue in transcript(asked))
     return Reply(next(known, "(The test double has no reply to this input.)"))
 
 

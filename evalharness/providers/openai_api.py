@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 import openai
 
+from evalharness.conversations import Input, messages_of
 from evalharness.errors import ProviderError, RequestError
 from evalharness.models import Reply
 from evalharness.providers.endpoint import Endpoint
@@ -13,7 +14,7 @@ from evalharness.providers.replies import finish_of, part, text_of
 from evalharness.text import token_count
 
 
-def sender(endpoint: Endpoint) -> Callable[[str], Reply]:
+def sender(endpoint: Endpoint) -> Callable[[Input], Reply]:
     client = openai.OpenAI(**endpoint.client_options(openai))
     create = client.chat.completions.with_streaming_response.create
     system = endpoint.system_prompt
@@ -39,8 +40,8 @@ def sender(endpoint: Endpoint) -> Callable[[str], Reply]:
             options = newer
             return endpoint.exchange(lambda: create(messages=messages, **newer))
 
-    def send(text: str) -> Reply:
-        completion = request([*opening, {"role": "user", "content": text}])
+    def send(asked: Input) -> Reply:
+        completion = request([*opening, *messages_of(asked)])
         choices = completion.get("choices")
         choice = choices[0] if isinstance(choices, list) and choices else None
         endpoint.check_for_error(choice)
