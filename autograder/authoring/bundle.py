@@ -29,6 +29,7 @@ from evalharness.datasets.cases import DEFAULT_SUITE
 from evalharness.providers.sdks import SDKS
 from evalharness.textfiles import write_atomically
 
+_SIGNATURE = b"Made by autograder bundle"
 _PYPROJECT = """\
 [build-system]
 requires = ["hatchling>=1.25"]
@@ -62,13 +63,14 @@ dev-mode-dirs = ["."]
 
 def write_bundle(course: Course, out: Path) -> list[str]:
     """Returns the assignments in it: this one, and those whose functions it builds on."""
-    require_place_for_zip(out)
+    require_place_for_zip(out, _SIGNATURE)
     files, assignments = student_files(course)
     files[CONSTRAINTS_FILE] = as_lines(constraints_for(course)).encode()
     # By this list, start.py knows what an older bundle in the same folder left behind.
     files["evalcourse/bundled.txt"] = normalize("NFC", "\n".join(sorted(files))).encode()
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.comment = _SIGNATURE
         for name in sorted(files):
             archive.writestr(f"{course.settings.bundle_folder}/{name}", files[name])
     write_atomically(out, packed.getvalue())

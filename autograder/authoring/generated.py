@@ -23,6 +23,8 @@ def write_generated(course: Course) -> list[Path]:
     if not _has_generator(course):
         return []
     folder = generated_folder(course)
+    if _stamp_in(course) is None and any(folder.glob("[!.]*")):
+        raise CourseError(f"{folder} holds files that `build` did not make. Move them elsewhere.")
     secret = _secret_to_build_with(course)
     try:
         generator = importlib.import_module(f"autograder.hidden.{course.assignment}.generator")
@@ -45,7 +47,7 @@ def write_generated(course: Course) -> list[Path]:
 
 
 def refuse_foreign_data(course: Course) -> None:
-    """Refuses to hand out generated files that were not made from this course's secret."""
+    """Refuses to hand out generated files that do not come from a secret of this course's own."""
     for each in (Course(course.root, name) for name in course.assignments):
         if _has_generator(each):
             secret = own_secret(each.root) or (PUBLIC_SECRET if _is_shipped(each) else None)
@@ -54,6 +56,8 @@ def refuse_foreign_data(course: Course) -> None:
                     f"{generated_folder(each)} is missing, or was not made from this course's "
                     f"secret. Run `autograder build --assignment {each.assignment}` first."
                 )
+    if public := next(secret_warnings(course), None):
+        raise CourseError(f"Nothing was written, because {public}")
 
 
 def secret_warnings(course: Course) -> Iterator[str]:

@@ -64,13 +64,23 @@ class Book:
             self.gradebook = self._open()
         self.db: Any = self.gradebook.db
         self.assignment_id = ""  # known once it is registered
+        self._is_changing = False
 
     def transact(self, change: Callable[[*Args], T], *args: *Args) -> T:
-        """Store all of `change`, or none of it."""
-        with self._errors_explained(), closing(self.db):
+        """Store all of `change`, or none of it. Inside another change, it is part of that one."""
+        if self._is_changing:
             result = change(*args)
-            self.db.commit()
+            self.db.flush()
+            self.db.expire_all()
             return result
+        self._is_changing = True
+        try:
+            with self._errors_explained(), closing(self.db):
+                result = change(*args)
+                self.db.commit()
+                return result
+        finally:
+            self._is_changing = False
 
     def folder(self, step: str, student: str) -> Path:
         directory = getattr(self._folders, f"{step}_directory")

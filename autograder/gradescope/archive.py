@@ -33,13 +33,14 @@ from evalharness.datasets.cases import DEFAULT_SUITE
 from evalharness.textfiles import write_atomically
 
 _TEMPLATES = Path(__file__).resolve().parent / "templates"
+_SIGNATURE = b"Made by autograder gradescope"
 _SCRIPTS = ("setup.sh", "run_autograder")
 _NOT_FOR_GRADING = {"jupyterlab", "nbgrader", "sqlalchemy"}
 _HANDED_OUT = ("checks", "data", "notebooks", "source")
 
 
 def write_archive(course: Course, out: Path) -> None:
-    require_place_for_zip(out)
+    require_place_for_zip(out, _SIGNATURE)
     if any(out.resolve().is_relative_to(course.root.resolve() / part) for part in _HANDED_OUT):
         raise CourseError(f"{out} would hold the answers, in a folder that students get.")
     refuse_slips(course)
@@ -48,6 +49,7 @@ def write_archive(course: Course, out: Path) -> None:
     files |= {name: text.encode() for name, text in _made_files(course).items()}
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
+        archive.comment = _SIGNATURE
         for name in sorted(files):
             entry = zipfile.ZipInfo(name)
             entry.create_system = 3  # Unix, or the mode is ignored when Windows wrote the zip

@@ -1,6 +1,6 @@
 """Run `autograder export`, which turns the gradebook into the files that an LMS takes back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,13 +9,14 @@ from autograder.gradebook.settings import Say
 from autograder.gradebook.storage import Book
 from autograder.grading.identities import require_student
 from autograder.grading.publishing import graded_book, nothing_graded, publish
-from autograder.lms.feedback import write_feedback_zip
+from autograder.lms.feedback import feedback_zip
 from autograder.lms.grade_files import Grade, GradeFile, grade_file
 from autograder.lms.rosters import SHEETS
 from autograder.lms.student_map import NOBODY, StudentMap
 from autograder.reports.folder import ResultsFolder
 from autograder.results import StudentResult, number
 from evalcourse.course import Course
+from evalcourse.digests import bytes_digest
 from evalcourse.errors import CourseError
 from evalcourse.notes import sentences
 from evalharness.text import some_of
@@ -33,6 +34,10 @@ class Export:
     auto_only: bool = False
     reviewed: Sequence[str] = ()
 
+    @property
+    def archive(self) -> Path:
+        return self.out.with_name(f"{self.out.stem}-feedback.zip")
+
 
 def export_grades(course: Course, export: Export, say: Say) -> None:
     student_map = StudentMap(course.root)
@@ -41,57 +46,97 @@ def export_grades(course: Course, export: Export, say: Say) -> None:
         known = book.transact(book.student_ids)
         for student_id in export.reviewed:
             require_student(student_id, known, "in the gradebook")
-        for student_id in export.reviewed:
-            book.transact(confirm, book, student_id)
         folder = ResultsFolder(course, book.lessons)
         students, _ = publish(book, folder)
-        grades, remarks = _grades(book, students, export)
-        remarks += folder.warnings + student_map.warnings(course.assignments)
-        heading = folder.heading
-        out_of = heading.auto_max if export.auto_only else heading.max_score
-        file = grade_file(
-            export.lms,
-            grades,
-            assignment=course.assignment,
-            max_score=out_of,
-            roster=roster,
-            column=export.column,
-            mapped=student_map.answers(course.assignment, known),
-        )
-        left_out = _left_out(file, student_map, course.assignment)
-        if not file.filled:
-            has_scores = any(grade.score is not None for grade in grades)
-            cause = "No grade found its row" if has_scores else "Nobody has a score yet"
-            lines = [f"{cause}, so nothing was written.", *left_out, *remarks]
-            raise CourseError("\n".join(lines + file.notes))
-        if roster and book.transact(_take_names, book, students, file.matches.names):
-            publish(book, folder)
-        export.out.parent.mkdir(parents=True, exist_ok=True)
-        archive = export.out.with_name(f"{export.out.stem}-feedback.zip")
-        pages = {
-            path: folder.page(student)
-            for student, paths in file.feedback_paths.items()
-            for path in paths or [f"{student}.html"]
-        }
-        write_feedback_zip(pages, archive)
-        write_atomically(export.out, file.data)
+        _refuse_foreign_files(course, export)
+        try:  # A review is stored only once the files are written.
+            lines = book.transact(_write, book, folder, students, export, roster, student_map)
+        except (CourseError, OSError):
+            if export.reviewed:
+                publish(book, folder)
+                say("The export failed, so nobody is settled. Give --reviewed again next time.")
+            raise
+    for line in lines:
+        say(line)
 
+
+def _write(
+    book: Book,
+    folder: ResultsFolder,
+    students: list[StudentResult],
+    export: Export,
+    roster: bytes | None,
+    student_map: StudentMap,
+) -> list[str]:
+    """Write both files, and return what to tell the instructor."""
+    course, heading = book.course, folder.heading
+    for student_id in export.reviewed:
+        book.transact(confirm, book, student_id)
+    if export.reviewed:
+        students, _ = publish(book, folder)
+    grades, remarks = _grades(book, students, export)
+    remarks += folder.warnings + student_map.warnings(course.assignments)
+    out_of = heading.auto_max if export.auto_only else heading.max_score
+    file = grade_file(
+        export.lms,
+        grades,
+        assignment=course.assignment,
+        max_score=out_of,
+        roster=roster,
+        column=export.column,
+        mapped=student_map.answers(course.assignment, book.student_ids()),
+    )
+    left_out = _left_out(file, student_map, course.assignment)
+    if not file.filled:
+        has_scores = any(grade.score is not None for grade in grades)
+        cause = "No grade found its row" if has_scores else "Nobody has a score yet"
+        lines = [f"{cause}, so nothing was written.", *left_out, *remarks]
+        raise CourseError("\n".join(lines + file.notes))
+    if roster and book.transact(_take_names, book, students, file.matches.names):
+        publish(book, folder)
+    pages = {
+        path: folder.page(student)
+        for student, paths in file.feedback_paths.items()
+        for path in paths or [f"{student}.html"]
+    }
+    export.out.parent.mkdir(parents=True, exist_ok=True)
+    for path, data in ((export.out, file.data), (export.archive, feedback_zip(pages))):
+        with _record(course).open("ab") as record:
+            record.write(f"{bytes_digest(data)}\n".encode())
+        write_atomically(path, data)
+    return [*_summary(export, file, out_of, len(pages)), *file.notes, *remarks, *left_out]
+
+
+def _summary(export: Export, file: GradeFile, out_of: float, pages: int) -> Iterator[str]:
     what = "automatic points" if export.auto_only else "points"
     written = sum(len(file.matches.rows[student]) for student in file.filled)
-    say(f"Wrote {written} grade(s) to {export.out}, in the column {file.column!r}.")
-    say(f"All {number(out_of)} {what} count as {number(file.maximum)} there.")
-    say(f"Wrote {len(pages)} feedback page(s) to {archive}.")
+    yield f"Wrote {written} grade(s) to {export.out}, in the column {file.column!r}."
+    yield f"All {number(out_of)} {what} count as {number(file.maximum)} there."
+    yield f"Wrote {pages} feedback page(s) to {export.archive}."
     if by_hand := [student for student, paths in file.feedback_paths.items() if not paths]:
-        say(
+        yield (
             f"{export.lms.title()} cannot deliver those of {some_of(by_hand)}, which are named by "
             "student id. Hand them out yourself."
         )
     for at, step in enumerate(SHEETS[export.lms].upload_steps, 1):
-        say(f"  {at}. {step.format(grades=export.out.name, feedback=archive.name)}")
+        yield f"  {at}. {step.format(grades=export.out.name, feedback=export.archive.name)}"
     if file.without_grade:
-        say(f"No grade, so the cell is left as it was: {'; '.join(file.without_grade)}.")
-    for line in [*file.notes, *remarks, *left_out]:
-        say(line)
+        yield f"No grade, so the cell is left as it was: {'; '.join(file.without_grade)}."
+
+
+def _record(course: Course) -> Path:
+    """A grade sheet has no room for a signature, so this file lists the digests of all exports."""
+    return course.results.parent / ".exported"
+
+
+def _refuse_foreign_files(course: Course, export: Export) -> None:
+    ours = _record(course).read_bytes() if _record(course).exists() else b""
+    for path in (export.out, export.archive):
+        if path.exists() and bytes_digest(path.read_bytes()).encode() not in ours:
+            raise CourseError(
+                f"{path} exists, and is not as `autograder export` wrote it, so nothing was "
+                "exported. Choose another name with --out, or move that file away."
+            )
 
 
 def _take_names(book: Book, students: list[StudentResult], names: dict[str, str]) -> bool:

@@ -57,6 +57,9 @@ def grade_class(course: Course, request: Request, console: Console) -> None:
                 f"There is no {path}. Name the LMS download or the folder with the submissions: "
                 "`autograder grade download.zip`."
             )
+        output = settings.course_folder(course, config, "autograded")
+        if path.resolve().is_relative_to(output.resolve()):
+            raise CourseError(f"Grading writes over {output}. Name the files as they came in.")
         intake = collect(path, course.masters, assignment=course.assignment)
         jobs = min(request.jobs or len(usable_cores()), len(request.students or intake.submissions))
         private = [path.absolute(), *settings.private_paths(course, config)]

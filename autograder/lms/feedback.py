@@ -8,8 +8,6 @@ from pathlib import Path
 
 from nbformat import v4
 
-from evalharness.textfiles import write_atomically
-
 # Jupyter drops a page's style sheet, and keeps only the styles that stand in a tag.
 _STYLES = {
     "rule": "display:flex",
@@ -23,10 +21,9 @@ _STYLES = {
 }
 
 
-def write_feedback_zip(pages: Mapping[str, Path], out: Path) -> None:
+def feedback_zip(pages: Mapping[str, Path]) -> bytes:
     """Store each page under its path in the zip, as the type of file that the path names."""
-    files = {path: _wrapped(page.read_bytes(), path) for path, page in pages.items()}
-    write_atomically(out, _zipped(files))
+    return _zipped({path: _wrapped(page.read_bytes(), path) for path, page in pages.items()})
 
 
 def _wrapped(page: bytes, path: str) -> bytes:

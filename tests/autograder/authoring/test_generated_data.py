@@ -7,6 +7,8 @@ import pytest
 from autograder.authoring.bundle import write_bundle
 from autograder.authoring.generated import secret_warnings, write_generated
 from autograder.authoring.leaks import find_leaks
+from autograder.authoring.single import write_single_file
+from autograder.gradescope.archive import write_archive
 from autograder.masters.secret import PUBLIC_SECRET, SECRET_FILE
 from evalcourse.course import Course
 from evalcourse.errors import CourseError
@@ -80,3 +82,22 @@ def test_a_faulty_generator_is_named_and_writes_nothing(body, says, tmp_path):
     with pytest.raises(CourseError, match=says):
         write_generated(with_generator(tmp_path, f"def generate(): return {body}"))
     assert not (tmp_path / "data/rates/generated").exists()
+
+
+@pytest.mark.parametrize(
+    ("write", "name"),
+    [(write_bundle, "a.zip"), (write_single_file, "a.ipynb"), (write_archive, "a.zip")],
+)
+def test_a_checkout_hands_out_nothing_whose_keys_are_public(write, name, tmp_path):
+    with pytest.raises(CourseError, match="public secret.*`autograder init`"):
+        write(Course(enter_course(ROOT), "casework"), tmp_path / name)
+    assert not [*tmp_path.iterdir()]
+
+
+def test_an_instructors_own_files_are_not_replaced_by_generated_ones(tmp_path):
+    course, own = with_generator(tmp_path), tmp_path / "data/rates/generated/mine.csv"
+    own.parent.mkdir(parents=True)
+    own.write_bytes(b"1,2")
+    with pytest.raises(CourseError, match="did not make"):
+        generated(course)
+    assert own.read_bytes() == b"1,2"

@@ -6,6 +6,8 @@ from datetime import datetime
 
 import pytest
 
+from autograder.grading.export import Export, export_grades
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from tests.autograder.downloads import Person, download, grades_in, roster, rows_of, zipped
 from tests.autograder.grading.helpers import (
@@ -19,6 +21,7 @@ from tests.autograder.grading.helpers import (
     small_course,
     work,
 )
+from tests.courses import enter_course
 from tests.helpers import run
 
 pytestmark = pytest.mark.xdist_group("export")
@@ -134,3 +137,38 @@ def test_brightspaces_times_are_on_the_lms_clock_and_names_stay_text(tmp_path):
     with gradebook(root) as book:
         times = {submission.timestamp for submission in book.assignment_submissions("harness")}
     assert times == {datetime(2026, 3, 1, 22, 59), datetime(2026, 3, 1, 23, 1)}
+
+
+@pytest.mark.parametrize("name", ["gradebook.db", "class.zip", "results/harness/grades.csv"])
+def test_no_file_of_the_course_is_overwritten(root, name):
+    before = grades(root)
+    request = Export("canvas", root / name, auto_only=True)
+    with pytest.raises(CourseError, match="is not as `autograder export` wrote it"):
+        export_grades(Course(enter_course(root)), request, print)
+    assert "Graded 0 now" in grade(root, root / "class.zip") and grades(root) == before
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out-feedback.zip"])
+def test_an_earlier_export_is_replaced_unless_somebody_changed_it(root, name):
+    for maximum in (10, 50):
+        export(root, "canvas", roster("canvas", PEOPLE, maximum=maximum), auto_only=True)
+        assert exported(root)[101] == str(maximum)
+    (root / name).write_bytes(b"my own corrections")
+    with pytest.raises(CourseError, match=f"{name} exists"):
+        export(root, "canvas", auto_only=True)
+    assert (root / name).read_bytes() == b"my own corrections"
+
+
+@pytest.mark.parametrize("cause", ["not finished", "no header row", "No grade found its row"])
+def test_a_failed_export_settles_nobody(root, cause):
+    student, before = id_of(root, 103), grades(root)
+    sheet = b"a,b" if cause == "no header row" else roster("canvas", PEOPLE[3:])
+    with pytest.raises(CourseError, match=cause):
+        export(root, "canvas", sheet, auto_only=cause != "not finished", reviewed=[student])
+    assert grades(root) == before and before[student]["status"] == "needs_review"
+    assert f"The grade of {student} is left empty" in export(root, "canvas", auto_only=True)
+
+
+def test_grading_does_not_write_over_its_input(root):
+    with pytest.raises(CourseError, match="Grading writes over"):
+        grade(root, root / "autograded")

@@ -6,7 +6,7 @@ import nbformat
 import pytest
 
 from autograder.intake import Student, collect
-from autograder.lms.feedback import write_feedback_zip
+from autograder.lms.feedback import feedback_zip
 from autograder.lms.grade_files import Grade, grade_file
 from evalcourse.errors import CourseError
 from tests.autograder.downloads import (
@@ -198,7 +198,7 @@ def test_from_download_to_grades_and_feedback(tmp_path, layout):
 
     (page := tmp_path / "page.html").write_bytes(b"<p>Well done")
     [path] = result.feedback_paths[student.id]
-    write_feedback_zip({path: page}, tmp_path / "out.zip")
+    (tmp_path / "out.zip").write_bytes(feedback_zip({path: page}))
     with zipfile.ZipFile(tmp_path / "out.zip") as archive:
         returned = archive.read(path)
     if lms == "canvas":  # the student gets it under the name w.zip
@@ -213,7 +213,7 @@ def test_from_download_to_grades_and_feedback(tmp_path, layout):
 
 def test_a_page_that_is_returned_under_a_notebooks_name_is_a_valid_notebook(tmp_path):
     (page := tmp_path / "page.html").write_text('<body><p class="why">Zoë</p></body>', "utf-8")
-    write_feedback_zip({"a.ipynb": page}, tmp_path / "out.zip")
+    (tmp_path / "out.zip").write_bytes(feedback_zip({"a.ipynb": page}))
     notebook = nbformat.reads(zipfile.ZipFile(tmp_path / "out.zip").read("a.ipynb").decode(), 4)
     nbformat.validate(notebook)
     shown = notebook.cells[0].outputs[0].data["text/html"]
