@@ -10,6 +10,7 @@ from evalharness.models import Model, Reply
 from evalharness.prompts import fill
 from evalharness.reports.building import Result, total
 from evalharness.text import some_of
+from evalharness.thinking import answer_in
 
 _TRUNCATED = (
     "Truncated: the reply hit a token limit, so it is not graded. Raise --max-tokens, or the "
@@ -76,10 +77,12 @@ def with_verdict(case: Case, result: Result, judge: Model | None) -> Result:
         replies.append(judge.reply(prompt))
         return replies[-1]
 
-    verdict = grade_answer(case, result.output, counting_judge if judge else None)
+    answer = answer_in(result.output, case.thinking_markers)
+    verdict = grade_answer(case, answer, counting_judge if judge else None)
     refusal = "Refused: the provider marked this reply as a refusal. "
     return replace(
         result,
+        output=answer,
         passed=verdict.passed,
         reason=(refusal if result.finish == "refused" else "") + verdict.reason,
         error=verdict.error,

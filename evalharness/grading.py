@@ -9,7 +9,7 @@ from evalharness.errors import HarnessError
 from evalharness.graders.judge import ask_judge
 from evalharness.graders.rules import JUDGED, Grader, Verdict, apply_rule
 from evalharness.models import ModelFunction, Reply, as_model
-from evalharness.text import answer_in
+from evalharness.thinking import answer_in
 
 
 def grade(
@@ -22,7 +22,8 @@ def grade(
     checked = case if isinstance(case, Case) else case_from(case)
     if not isinstance(output, str | None):
         raise HarnessError(f"The output must be text or None, not {type(output).__name__}.")
-    return grade_answer(checked, answer_in(output), as_model(judge).reply if judge else None)
+    answer = answer_in(output, checked.thinking_markers)
+    return grade_answer(checked, answer, as_model(judge).reply if judge else None)
 
 
 def grade_answer(case: Case, answer: str, judge: Callable[[str], Reply] | None) -> Verdict:

@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any
 from evalharness.conversations import Input
 from evalharness.errors import HarnessError, ProviderError, RequestError, RequestTimeout
 from evalharness.redaction import redactor
-from evalharness.text import answer_in, content_hash
+from evalharness.text import content_hash
+from evalharness.thinking import answer_in
 from evalharness.threads import finishes, within
 
 if TYPE_CHECKING:

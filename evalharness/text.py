@@ -11,17 +11,9 @@ from typing import Any
 from evalharness.errors import HarnessError
 from evalharness.textfiles import decode_text
 
-_THINKING = re.compile(r"<(think|thinking)>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
-_END_OF_THINKING = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
 _CONTROLS = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
-
-
-def answer_in(output: str | None) -> str:
-    """Return a model's output without its thinking and the white space around it."""
-    # Some chat templates open the block in the prompt, so that only its end is in the output.
-    return _END_OF_THINKING.split(_THINKING.sub("", output or ""))[-1].strip()
 
 
 def parse_json(text: str) -> Any:

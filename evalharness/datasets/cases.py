@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from evalharness.conversations import Input, conversation_problem, transcript
-from evalharness.datasets.files import RawDataset, from_object, read_dataset_file
-from evalharness.datasets.records import column_key
+from evalharness.datasets.files import MARKERS, RawDataset, from_object, read_dataset_file
+from evalharness.datasets.records import MAX_CASES, TOO_MANY, column_key
 from evalharness.errors import DatasetError, Fault
 from evalharness.graders.rules import JUDGED, Grader
 from evalharness.graders.validation import OPTIONS, checked_graders
 from evalharness.text import content_hash, quoted, shorten, some_of
+from evalharness.thinking import Markers
 
-MAX_CASES = 100_000
 SPLITS = ("dev", "holdout")
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -41,6 +41,7 @@ class Case:
     grader: Grader | list[Grader]
     source: str
     extra: dict[str, Any] = field(default_factory=dict)
+    thinking_markers: Markers | None = None
 
     @property
     def graders(self) -> list[Grader]:
@@ -84,7 +85,8 @@ def load_dataset(source: DatasetSource = None) -> Dataset:
 
 def case_from(raw: Mapping[str, Any]) -> Case:
     faults: list[Fault] = []
-    if (case := _case("case", raw, faults, {})) is None:
+    markers = _markers([raw], faults)
+    if (case := _case("case", raw, markers, faults, {})) is None or faults:
         raise DatasetError(faults)
     return case
 
@@ -99,18 +101,21 @@ def input_hash(asked: Input) -> str:
 
 
 def _fields(case: Case) -> dict[str, Any]:
-    return {name: getattr(case, name) for name in _FIELDS}
+    markers = {MARKERS: list(case.thinking_markers)} if case.thinking_markers else {}
+    return {name: getattr(case, name) for name in _FIELDS} | markers
 
 
 def _validated(raw: RawDataset, path: Path | None) -> Dataset:
     if len(raw.cases) > MAX_CASES:
-        raise DatasetError([f"it has {len(raw.cases):,} cases, and the limit is {MAX_CASES:,}"])
+        raise DatasetError([TOO_MANY])
     faults = list(raw.faults)
     version = str(raw.version) if type(raw.version) is int else raw.version
     if problem := _text_problem(version):
         faults.append(Fault("", "dataset_version", problem + raw.version_hint))
     ignored: dict[str, list[str]] = {}
-    cases = [case for place, entry in raw.cases if (case := _case(place, entry, faults, ignored))]
+    markers = _markers([*raw.headers, *(entry for _, entry in raw.cases)], faults)
+    checked = (_case(place, entry, markers, faults, ignored) for place, entry in raw.cases)
+    cases = [case for case in checked if case]
     faults.extend(_faults_between_cases(raw))
     if faults:
         raise DatasetError(faults)
@@ -137,7 +142,27 @@ def _text_problem(value: object) -> str | None:
     return None if value.strip() else "is blank"
 
 
-def _case(place: str, raw: Any, faults: list[Fault], ignored: dict[str, list[str]]) -> Case | None:
+def _markers(entries: list[Any], faults: list[Fault]) -> Markers | None:
+    """One pair holds for the whole dataset, wherever it is stated."""
+    stated = [e[MARKERS] for e in entries if isinstance(e, Mapping) and e.get(MARKERS) is not None]
+    if not stated:
+        return None
+    pair = stated[0]
+    if not isinstance(pair, list) or len(pair) != 2 or any(map(_text_problem, pair)):
+        faults.append(Fault("", MARKERS, 'must be two texts, such as ["<plan>", "</plan>"]'))
+        return None
+    if any(other != pair for other in stated):
+        faults.append(Fault("", MARKERS, "must be the same wherever it is stated"))
+    return pair[0], pair[1]
+
+
+def _case(
+    place: str,
+    raw: Any,
+    markers: Markers | None,
+    faults: list[Fault],
+    ignored: dict[str, list[str]],
+) -> Case | None:
     """Return the case, or add all that is wrong with it to `faults`.
 
     Its id goes into `ignored`, under each thing that it asks of a grader in vain.
@@ -161,7 +186,7 @@ def _case(place: str, raw: Any, faults: list[Fault], ignored: dict[str, list[str
         name = place if "id" in problems else f"{place} (id {shorten(raw['id'])!r})"
         faults.extend(Fault(name, key, problem) for key, problem in problems.items())
         return None
-    extra = {key: value for key, value in raw.items() if key not in _FIELDS}
+    extra = {key: value for key, value in raw.items() if key not in _FIELDS and key != MARKERS}
     misplaced = [key for key in extra if column_key(str(key)) in _MISPLACED]
     for what in (*unused, *(f"The key {key!r} stands outside `grader`" for key in misplaced)):
         ignored.setdefault(what, []).append(_name(raw["id"]))
@@ -174,6 +199,7 @@ def _case(place: str, raw: Any, faults: list[Fault], ignored: dict[str, list[str
         grader=grader,
         source=raw["source"].strip(),
         extra=extra,
+        thinking_markers=markers,
     )
 
 

@@ -17,15 +17,18 @@ from evalharness.errors import DatasetError, Fault
 from evalharness.tables import find_table
 from evalharness.text import some_of
 
+MARKERS = "thinking_markers"
+
 _PLAIN_COLUMNS = ("id", "split", "category", "input", "success_criteria", "source")
 _GRADER_COLUMNS = ("grader_type", "grader_value")
-_COLUMNS = (*_PLAIN_COLUMNS, *_GRADER_COLUMNS, "grader", "dataset_version")
+_COLUMNS = (*_PLAIN_COLUMNS, *_GRADER_COLUMNS, "grader", "dataset_version", MARKERS)
 
 
 @dataclass
 class RawDataset:
     cases: Records = field(default_factory=list)
     version: Any = None
+    headers: list[Any] = field(default_factory=list)  # what the file says beside its cases
     version_hint: str = ""
     faults: list[Fault] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -67,15 +70,16 @@ def from_object(top: Any, advice: str = "") -> RawDataset:
             ['it must be an object with "dataset_version" and a list of "cases"'], advice
         )
     cases = [(f"case {number}", case) for number, case in enumerate(top["cases"], 1)]
-    return RawDataset(cases, top.get("dataset_version"))
+    return RawDataset(cases, top.get("dataset_version"), [top])
 
 
 def _from_lines(lines: Records) -> RawDataset:
     raw = RawDataset(version_hint='; start the file with a line {"dataset_version": "1"}')
     for place, entry in lines:
-        if isinstance(entry, dict) and "dataset_version" in entry:
-            raw.note_version(place, entry.pop("dataset_version"))
+        if isinstance(entry, dict) and entry.keys() & {"dataset_version", MARKERS}:
+            raw.note_version(place, entry.pop("dataset_version", None))
             if not entry.keys() & {"id", "input", "grader"}:
+                raw.headers.append(entry)
                 continue
         raw.cases.append((place, entry))
     return raw
@@ -131,6 +135,8 @@ def _case_from_row(row: dict[str, str]) -> dict[str, Any]:
     listed = json_or_none(criteria)
     lines = [line for line in criteria.split("\n") if line.strip()]
     case["success_criteria"] = listed if isinstance(listed, list) else lines
+    markers = row.get(MARKERS, "").strip()
+    case[MARKERS] = json_or_none(markers) or markers or None
     if "grader_type" in row:
         kind = case.pop("grader_type").strip().lower()
         case["grader"] = {"type": kind, "value": case.pop("grader_value", None)}

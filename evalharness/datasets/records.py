@@ -2,8 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,8 @@ from evalharness.tables import Table, decode_table
 from evalharness.text import parse_json, shorten
 
 MAX_MEGABYTES = 100
+MAX_CASES = 100_000
+TOO_MANY = f"it has more than {MAX_CASES:,} cases, which is the limit"
 
 Records = list[tuple[str, Any]]  # where each stands, and what it holds
 
@@ -41,6 +45,8 @@ def read_content(path: Path) -> Content:
     looks_like_json = text.lstrip().startswith(("{", "[")) and suffix not in (".csv", ".tsv")
     if not (named_lines or suffix == ".json" or looks_like_json):
         return Content("table", text, [], warnings)
+    if text.count("{") > MAX_CASES:
+        _refuse_too_many(_list_entries(text))
     try:
         return Content("document", parse_json(text), [], warnings)
     except ValueError as error:
@@ -52,10 +58,7 @@ def read_content(path: Path) -> Content:
 
 def header_and_rows(table: Table, faults: list[Fault]) -> tuple[list[str], Records]:
     """Return the header, and the cells of every row that fits under it."""
-    try:
-        (_, header), *rows = table.rows()
-    except ValueError as error:
-        raise DatasetError([str(error)]) from error
+    rows = table.rows()
 
     def fitting() -> Iterator[tuple[str, list[str]]]:
         for number, cells in rows:
@@ -72,7 +75,13 @@ def header_and_rows(table: Table, faults: list[Fault]) -> tuple[list[str], Recor
             ):
                 yield f"row {number}", cells
 
-    return header, list(fitting())
+    try:
+        _, header = next(rows)
+        found = list(islice(fitting(), MAX_CASES + 1))
+    except ValueError as error:
+        raise DatasetError([str(error)]) from error
+    _refuse_too_many(found)
+    return header, found
 
 
 def column_key(title: str) -> str:
@@ -102,6 +111,8 @@ def _read(path: Path) -> tuple[str, str]:
 
 
 def _lines(text: str, warnings: list[str]) -> Content:
+    lines = (found[0] for found in re.finditer(r"\{.*", text))
+    _refuse_too_many(line for line in lines if '"input"' in line or '"dataset_version"' not in line)
     records, faults = [], []
     for number, line in enumerate(text.split("\n"), 1):
         # Files that were joined keep a byte order mark each.
@@ -112,6 +123,23 @@ def _lines(text: str, warnings: list[str]) -> Content:
                 problem = f"is not valid JSON: {_located(error, with_line=False)}"
                 faults.append(Fault(f"line {number}", "", problem))
     return Content("lines", records, faults, warnings)
+
+
+def _refuse_too_many(entries: Iterable[object]) -> None:
+    """Counting comes before parsing, which takes many times the file's size in memory."""
+    if any(True for _ in islice(entries, MAX_CASES, None)):
+        raise DatasetError([TOO_MANY])
+
+
+def _list_entries(text: str) -> Iterator[object]:
+    """Go through a document's cases, or else its first list, without keeping them."""
+    before = re.search(r'"cases"\s*:\s*\[\s*', text) or re.search(r"\[\s*", text)
+    decoder, comma = json.JSONDecoder(), re.compile(r"\s*,\s*")
+    with suppress(ValueError, RecursionError):  # The full parse says what is wrong.
+        while before:
+            entry, end = decoder.raw_decode(text, before.end())
+            yield entry
+            before = comma.match(text, end)
 
 
 def _located(error: ValueError, with_line: bool = True) -> str:

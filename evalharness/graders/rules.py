@@ -5,8 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from evalharness.graders.final_number import final_number
 from evalharness.graders.lookalikes import difference, plain
-from evalharness.graders.numbers import last_number, read_number
+from evalharness.graders.numbers import read_number
 from evalharness.graders.patterns import matches_whole
 from evalharness.text import parse_json, quoted, shorten
 
@@ -31,6 +32,10 @@ class Verdict:
 
 
 def apply_rule(grader: Grader, answer: str) -> Verdict:
+    if isinstance(grader["value"], list):
+        verdicts = [apply_rule(grader | {"value": value}, answer) for value in grader["value"]]
+        reasons = " ".join(dict.fromkeys(verdict.reason for verdict in verdicts))
+        return next(filter(None, verdicts), Verdict(False, shorten(reasons, 400)))
     rule = RULES[grader["type"]]
     verdict = rule(grader, answer)
     if verdict.passed or grader["type"] not in ("substring", "exact", "regex", "label"):
@@ -93,11 +98,12 @@ def _json_schema(grader: Grader, answer: str) -> Verdict:
 
 
 def _number(grader: Grader, answer: str) -> Verdict:
-    if (written := last_number(answer)) is None:
+    if (written := final_number(answer)) is None:
         return Verdict(False, f"The output holds no number in digits; expected {grader['value']}.")
     if (found := read_number(written)) is None:
         advice = "Ask the model for a plain number with a decimal point."
-        return Verdict(False, f"The last number, {quoted(written)}, has no clear value. {advice}")
+        shown = shorten(written)
+        return Verdict(False, f"The last number, in {shown}, has no clear value. {advice}")
     wanted, tolerance = read_number(grader["value"]), read_number(grader.get("tolerance", "0"))
     assert wanted is not None and tolerance is not None
     close = abs(found - wanted) <= tolerance

@@ -14,6 +14,7 @@ OPTIONS = {
     "case_sensitive": ("substring", "exact"),
     "tolerance": ("number",),
 }
+_WITH_ALTERNATIVES = ("substring", "exact", "regex", "number")
 _SWITCHES = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -65,6 +66,11 @@ def checked_value(grader_type: str, value: Any) -> Any:
         raise ValueError("is missing")
     if grader_type == "json_schema":
         return checked_schema(value)
+    if isinstance(value, list) and value:
+        if grader_type not in _WITH_ALTERNATIVES or any(isinstance(each, list) for each in value):
+            raise ValueError(f"can be a list of answers only for {', '.join(_WITH_ALTERNATIVES)}")
+        accepted = [checked_value(grader_type, each) for each in value]
+        return accepted if len(accepted) > 1 else accepted[0]
     if grader_type in ("number", "label") and type(value) in (int, float, str):
         value = str(value).strip()  # As text, it has the same hash in JSON and in CSV.
     if not isinstance(value, str):

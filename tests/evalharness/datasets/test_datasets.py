@@ -8,7 +8,7 @@ import pytest
 
 from evalharness import DatasetError, load_dataset
 from evalharness.datasets import records
-from evalharness.datasets.cases import MAX_CASES
+from evalharness.datasets.records import MAX_CASES
 from tests.evalharness.helpers import case, dataset, write_json
 
 SAMPLE = dataset(
@@ -148,7 +148,7 @@ def test_a_grader_that_cannot_work_is_refused(grader, value, cause):
 
 def test_a_dataset_beyond_the_limits_is_refused(monkeypatch, tmp_path):
     too_many = {"dataset_version": "1", "cases": [{}] * (MAX_CASES + 1)}
-    assert faults_of(too_many) == ["it has 100,001 cases, and the limit is 100,000"]
+    assert faults_of(too_many) == ["it has more than 100,000 cases, which is the limit"]
     monkeypatch.setattr(records, "MAX_MEGABYTES", 1)
     large = write_json(tmp_path / "large.json", dataset(case("a", input="x" * 10**6)))
     assert "larger than the limit of 1 MB" in faults_of(large)[0]

@@ -23,7 +23,6 @@ def number(value, output, **options):
         (1000, "1e3"),
         (-5, "It is \u22125 degrees"),
         (-5, "a loss: -$5"),
-        (12, "pages 10-12"),
         (18, "- 18"),
         (0.5, "about .5"),
         (5, "so...5"),
@@ -32,6 +31,34 @@ def number(value, output, **options):
         ("50%", "50 %"),
         (3, "1, 2, 3"),
         (18, "答案是18。"),
+        (24, "24 m^2"),
+        (24, "24m²"),
+        (24, "24 m2"),
+        (24, r"\(\boxed{24 \, \text{cm}^{2}}\)"),
+        (24, r"答案是\boxed{24\,\mathrm{m^{2}}}"),
+        (9.8, "9.8 m/s^2"),
+        (45, r"$x = 45^\circ$"),
+        (42, "42 kg of CO2"),
+        (1500000, "$1.5 million"),
+        ("1.5 million", "1,500,000"),
+        (2.5, "2½"),
+        (-2.5, "-2 1/2"),
+        (2.5, r"2\frac{1}{2}"),
+        (-0.75, r"-\dfrac{3}{4}"),
+        (300000000, r"3 \times 10^{8} m/s"),
+        (0.002, "2 \u00d7 10⁻³"),
+        (-5, "minus 5"),
+        (5, "2 + 3 = 5"),
+        (1024, "2^{10} = 1024"),
+        (18, r"\boxed{18}, for 9 eggs"),
+        (18, "The answer is 18!"),
+        (18, "**Step 3:** **18**"),
+        (18, "Answer - 18"),
+        (18, "<answer>18</answer>"),
+        (18, "9 * 2 -> 18"),
+        (18, "USD18"),
+        (18, "$18/day"),
+        (18, "So:\n\\[\n\\boxed{18}\n\\]"),
     ],
 )
 def test_a_number_in_any_usual_spelling(value, output):
@@ -46,6 +73,12 @@ def test_a_number_in_any_usual_spelling(value, output):
         (18, "-18", "-18, is not 18"),
         (4, "3/4", "3/4, is not 4"),
         (2**53, str(2**53 + 1), "is not"),
+        (1.5, "1.5 million", "1.5 million, is not 1.5"),
+        (2, "2½", "2 1/2, is not 2"),
+        (2, "24 m^2", "24, is not 2"),
+        (10, r"\boxed{2^{10}}", "2^{10}"),
+        (2, r"It is 3\sqrt{2} cm", r"in 3\sqrt{2}, has"),
+        (3, r"r = 3, so \boxed{\pi}", r"\boxed{\pi}"),
         (18, "eighteen", "no number"),
         (5, "3,5", "no clear value"),
         (125, "0,125", "no clear value"),
@@ -58,6 +91,34 @@ def test_a_number_in_any_usual_spelling(value, output):
 def test_another_or_an_unclear_number_fails(value, output, reason):
     verdict = number(value, output)
     assert (verdict.passed, verdict.error) == (False, None) and reason in verdict.reason
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "3^2", "2²", "3**2", "3 * 2", "3 x 2", "3x2", "5 + 2", "5 - 2", "5-2", "1-2", "5 -2", "x/2",
+        "√2", "sqrt(2)", "sqrt2", "log 2", "x_2", "2x", "2 x²", "2π", r"2\pi", "2 + i", "2^n", "±2",
+        r"\frac{x}{2}", r"\frac{2}{x}", r"\sqrt[3]{2}", r"\boxed{2!}", "(1, 2)", "x > 2", "≤ 2",
+        "2k", "$2m", "2 Millionen", "2万", "2 dozen", "2 squared", "2 and a half", "1 out of 2",
+        "1 hour and 2 minutes", "3 million 2", r"\boxed{2} million", r"3\boxed{2}",
+    ],
+)  # fmt: skip
+def test_digits_inside_an_expression_are_not_the_answer(output):
+    for value in (2, -2):
+        verdict = number(value, output)
+        assert (verdict.passed, verdict.error) == (False, None)
+        assert "no clear value" in verdict.reason
+
+
+def test_one_of_several_accepted_answers_is_enough():
+    capital = case("a", value=["Oslo", "Christiania"])
+    assert [grade(capital, text).passed for text in ("oslo", "Christiania", "Bergen")] == [
+        True, True, False,
+    ]  # fmt: skip
+    assert [number([1, 2], text, negate=True).passed for text in "123"] == [False, False, True]
+    for grader, value in (("label", ["a", "b"]), ("exact", ["a", " "]), ("exact", [])):
+        with pytest.raises(DatasetError, match="grader.value"):
+            grade(case("a", grader=grader, value=value), "a")
 
 
 def test_a_tolerance_includes_its_edge():
