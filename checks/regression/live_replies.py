@@ -56,11 +56,15 @@ class LiveReplies:
         return self._replies[text]
 
     def _ask(self, text: str, say: Callable[[str], None]) -> str:
-        reply = in_background(lambda: self.model(text))
+        reply = in_background(lambda: self.model.reply(text))
         for seconds in range(1, self._patience + 1):
             if wait([reply], 1).done:
                 answer = reply.result()
                 self._patience = PATIENCE
-                return answer
+                # A refusal is the model's own doing. Any other silence may be the server's.
+                if answer.text or answer.finish == "refused":
+                    return answer.text
+                cause = " The model used up its tokens first." * (answer.finish == "truncated")
+                raise RequestError(f"The reply is empty.{cause}")
             say(f"Waiting for the next one: {seconds} s of at most {self._patience}.")
         raise RequestTimeout(f"No reply within {self._patience} s.")

@@ -81,6 +81,9 @@ def test_a_live_model_shows_its_progress_and_its_own_settings(server, progress, 
         (Answer("out of memory", status=500), "out of memory", 4),
         (Answer(drop=True), "connection was lost", 4),
         (Answer(raw="<html>Log in</html>"), "did not answer in the ollama format", 4),
+        (Answer(""), "reply is empty", 4),
+        (Answer(" \n"), "reply is empty", 4),
+        (Answer(None, finish="truncated"), "used up its tokens", 4),
         (Answer("insufficient_quota", status=429), "out of credit", 1),
     ],
 )
@@ -103,6 +106,11 @@ def test_a_passing_failure_is_shown_and_tried_again(server, progress):
     server.answers = [GOOD, Answer("slow down", status=429), GOOD]
     assert chat_predictors("ollama:tiny")[0](DEV[1]["input"]) == GOOD.text
     assert any("1 of 6 replies. Trying again in 1 s" in text for text in progress)
+
+
+def test_a_refusal_without_words_is_the_models_own_reply(server):
+    server.answers = [Answer("", finish="refused")]
+    assert chat_predictors("openai:tiny")[0](TICKET) == ""
 
 
 def test_a_wait_is_counted_aloud_and_ends(server, progress, monkeypatch, capsys):
