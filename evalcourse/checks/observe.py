@@ -23,6 +23,10 @@ from evalcourse.checks.state import containers, find_leak
 class StandInLimit(Exception):
     """A stand-in was asked something that it has no recording of."""
 
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of a traceback."""
+        return [f"This cell needs your own function: {self}"]
+
 
 @dataclass(frozen=True)
 class Call:

@@ -5,7 +5,7 @@ import pytest
 from evalcourse.given import load_cases, negation_predictor
 from evalcourse.lesson import earlier_step
 from evalcourse.steps.stand_ins import StandInLimit
-from tests.helpers import CORE, cell_of, code_cell, edit, save, solved, untouched
+from tests.helpers import CORE, cell_of, code_cell, edit, run_all, save, solved, untouched
 
 UNSHIPPED = '{"label":    "vraag"}'
 
@@ -68,6 +68,15 @@ def test_a_stand_in_knows_only_the_shipped_examples(capsys):
     assert report["summary"]["overall"]["accuracy"] == 0.75
     with pytest.raises(StandInLimit, match="finish run_eval in 03_running"):
         run_eval(load_cases(), lambda text: UNSHIPPED, "dev")
+
+
+@pytest.mark.exhaustive
+def test_an_unknown_call_in_a_cell_gives_advice_and_no_traceback(tmp_path):
+    source = "from evalcourse.lesson import earlier_step\nearlier_step('score_response')('?!', 'x')"
+    notebook = untouched("03_running") | {"cells": [code_cell(source)]}
+    notebook["cells"][0]["metadata"]["tags"] = ["raises-exception"]
+    [line] = run_all(notebook, tmp_path)["cells"][0]["outputs"][-1]["traceback"]
+    assert line.startswith("This cell needs your own function") and line.endswith("cell again.")
 
 
 def test_saving_is_enough_to_take_over_from_the_stand_in(tmp_path):
