@@ -2,6 +2,9 @@
 
 When a cell of another lesson runs, that lesson gets back the values that it gave to its names.
 A name that it never bound is still that of the nearest lesson above, as in any notebook.
+
+A new cell of the learner's own shows no lesson. What it sets goes to the lessons of the cells that
+ran before and after it, and it reads the learner's variables as they were last set.
 """
 
 import builtins
@@ -36,32 +39,48 @@ class SharedKernel:
         self._lesson_of_line = _unique([(n, name) for t, name in texts for n in t.split("\n")])
         self._lesson_of_own_cell: dict[str, str] = {}
         self._has_our_ids = False
-        # A new cell of the learner's own shows no lesson. It goes with the next cell that does.
         self._unplaced_names: set[str] = set()
         self._unplaced_cells: set[str] = set()
-        self._is_placed = False
+        self._is_placed = self._is_own = False
+        # By lesson, the names whose values the learner gave; by name, where that happened last.
+        self._own_names: dict[str, set[str]] = {name: set() for name in lessons}
+        self._last_set_in: dict[str, str] = {}
+        self._covered: Namespace = {}  # the current lesson's values, while a new cell runs
 
     def before_cell(self, info: Any) -> None:
         cell_id = getattr(info, "cell_id", None) or ""
         lesson = self._lesson_of(info.raw_cell, cell_id)
         self._is_placed = lesson is not None
+        self._is_own = cell_id in self._lesson_of_own_cell
         if lesson:
             self.enter(lesson)
-        elif cell_id:
+            return
+        if cell_id:
             self._unplaced_cells.add(cell_id)
+        used = names_in(info.raw_cell).used & self._last_set_in.keys() & self.namespace.keys()
+        for name in used - self._unplaced_names - self._written_in(self._current):
+            self._covered[name] = value = self.namespace[name]
+            self.namespace[name] = self.variables[self._last_set_in[name]].get(name, value)
 
     def after_cell(self, result: Any) -> None:
         if result is None or result.info is None:
             return
         bound = names_in(result.info.raw_cell).bound
-        if self._is_placed:
-            self._keep(self._current, bound)
-        else:
+        self.namespace.update({n: value for n, value in self._covered.items() if n not in bound})
+        self._covered = {}
+        if not self._is_placed:
             self._unplaced_names |= bound
+        elif self._is_own:
+            self._keep_own(self._current, bound)
+        else:
+            self._keep(self._current, bound)
+            self._own_names[self._current] -= bound
+            self._last_set_in = {n: at for n, at in self._last_set_in.items() if n not in bound}
 
     def enter(self, lesson: str) -> None:
         self._keep(self._current, self.variables[self._current].keys() - self._unplaced_names)
-        self._keep(lesson, self._unplaced_names)
+        self._keep(self._current, self._unplaced_names - self._written_in(self._current))
+        self._keep_own(lesson, self._unplaced_names)
         if lesson == self._current:
             self._lesson_of_own_cell |= dict.fromkeys(self._unplaced_cells, lesson)
         else:
@@ -84,6 +103,14 @@ class SharedKernel:
                 twin.__doc__, twin.__dict__ = value.__doc__, value.__dict__
                 names[name] = twin
         return names
+
+    def _written_in(self, lesson: str) -> set[str]:
+        return self._own_names[lesson] | self._answers[lesson]
+
+    def _keep_own(self, lesson: str, names: frozenset[str] | set[str]) -> None:
+        self._keep(lesson, names)
+        self._own_names[lesson] |= names
+        self._last_set_in |= dict.fromkeys(names, lesson)
 
     def _keep(self, lesson: str, names: frozenset[str] | set[str]) -> None:
         for name in names:

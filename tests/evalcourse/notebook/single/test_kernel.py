@@ -72,6 +72,30 @@ def test_going_back_to_mend_a_helper_changes_that_lesson_alone(session, cell):
     assert session.names["second"]()[0] == 2
 
 
+@pytest.mark.parametrize("name", ["cases", "SHARED"])
+def test_a_variable_of_ones_own_outlasts_a_visit_to_another_lesson(session, name):
+    session.run(
+        "one", "setup", f"{CELLS['one']['setup']}\nSHARED = 1" if session.sends_ids else None
+    )
+    session.run("two", "setup")
+    session.run(None, "new", f"{name} = 'mine'")
+    session.run("one", "setup")
+    session.kernel.enter("two")
+    assert session.names[name] == "mine"
+
+
+def test_a_new_cell_reads_ones_own_variable_and_the_lesson_keeps_its_value(session):
+    session.run_all().run(None, "new", "cases = 'mine'")
+    session.kernel.enter("two")
+    session.kernel.enter("one")
+    session.run(None, "newer", "seen = cases")
+    session.kernel.enter("one")
+    assert (session.names["seen"], session.names["cases"]) == ("mine", "of one")
+    session.run("one", "setup")
+    session.run(None, "newest", "seen = cases")
+    assert session.names["seen"] == "of one"
+
+
 def test_a_stand_in_never_passes_for_an_answer_that_has_not_run(session):
     session.run("two", "setup")
     assert "first" not in session.kernel.names_of("one")
