@@ -59,3 +59,15 @@ def test_the_bundle_refuses_an_answer_left_beside_the_lessons(tmp_path):
     with pytest.raises(CourseError, match="draft.py holds a secret part"):
         write_bundle(Course(tmp_path), tmp_path / "students.zip")
     assert not (tmp_path / "students.zip").exists()
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("order", [("harness", "casework"), ("casework", "harness")])
+def test_unzipping_a_second_assignment_leaves_the_commands_with_the_first(tmp_path, order):
+    course, unzipped = new_course(tmp_path / "course"), tmp_path / "llm-evaluation"
+    for assignment in order:
+        write_bundle(Course(course, assignment), tmp_path / "students.zip")
+        with zipfile.ZipFile(tmp_path / "students.zip") as bundle:
+            bundle.extractall(tmp_path)
+        run("evalcourse", "start", "--no-open", "--assignment", assignment, cwd=unzipped)
+    assert f"{order[0]}-answers.zip" in run("evalcourse", "pack", cwd=unzipped)

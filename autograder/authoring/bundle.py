@@ -129,7 +129,7 @@ def _content_files(course: Course) -> dict[str, bytes]:
 
 def _made_files(course: Course, assignments: list[str]) -> dict[str, bytes]:
     settings = course.complete_settings
-    if settings.default_assignment not in assignments:
+    if not settings.default_assignment:
         settings = replace(settings, default_assignment=assignments[0])
     others = [name for name in assignments if name != settings.default_assignment]
     readme = Template((TEMPLATES / "student_readme.md").read_text("utf-8"), trim_blocks=True)

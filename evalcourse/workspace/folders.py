@@ -17,7 +17,17 @@ def assignments() -> list[str]:
 
 
 def chosen_assignment(name: str | None) -> str:
-    return name or current_course().default_assignment(assignments())
+    """A bundle records its first assignment, since unzipping another replaces `course.toml`."""
+    course, present = current_course(), assignments()
+    if not (course.root / "evalcourse" / "bundled.txt").is_file():
+        return name or course.default_assignment(present)
+    record = course.root / ".first-assignment"
+    first = record.read_text("utf-8", "replace").strip() if record.is_file() else ""
+    if present and first not in present:
+        stated = course.settings.default_assignment
+        first = stated if stated in present else present[0]
+        write_atomically(record, first.encode())
+    return name or first
 
 
 def lessons(assignment: str) -> list[Path]:
