@@ -13,6 +13,7 @@ from evalcourse.course import current_course
 from evalcourse.errors import CourseError
 from evalcourse.workspace import folders, packing, updates
 from evalcourse.workspace.lab import open_lab
+from evalcourse.workspace.open_tabs import require_closed
 from evalcourse.workspace.progress import progress
 
 app = typer.Typer(
@@ -23,17 +24,16 @@ app = typer.Typer(
 )
 
 Assignment = Annotated[
-    str | None, typer.Option(help="A folder of your notebooks.", show_default="the course's first")
+    str | None, typer.Option(help="A folder of your notebooks.", show_default="the first you got")
 ]
 Folder = Annotated[
     Path | None, typer.Argument(metavar="[DIR]", help="Your work folder, if it is not found.")
 ]
 
-_IF_OPEN = """
-Is the notebook open in JupyterLab? Look at its tab first.
-- A dot on the tab means unsaved changes, and reloading would lose them. Save the notebook,
-  choose Overwrite when JupyterLab asks, and run `{command}` again.
-- With no dot, choose File → Reload Notebook from Disk, and then Run → Run All Cells."""
+_AFTERWARDS = (
+    "Open the notebook again, and choose Run → Run All Cells. If an editor still has the old one "
+    "with unsaved text, save that (choose Overwrite), close it, and run this command again."
+)
 
 
 @app.command()
@@ -53,11 +53,22 @@ def start(
     copied = folders.copy_lessons(folder)
     news = f"{len(copied)} new files were copied" if copied else "nothing was changed"
     print(f"Your notebooks are in {folder.resolve()}; {news}.", flush=True)
+    _say_if_unused({each: folder / each for each in folders.assignments()})
     for each in folders.assignments():
         _name_outdated(folder / each, each)
     if launch:
         print("Opening JupyterLab. Keep this window open; Ctrl+C stops it.", flush=True)
         raise typer.Exit(open_lab(folder.resolve(), f"{assignment}/{first}"))
+
+
+def _say_if_unused(found: dict[str, Path]) -> None:
+    if not any(folders.answered_in(folder, name) for name, folder in found.items()):
+        print(
+            "This folder has no work yet. Did you begin in an earlier copy of the course? Then "
+            "close JupyterLab, copy the old `work` folder into the new course's folder, replacing "
+            "the one there, and run the command `update`.",
+            flush=True,
+        )
 
 
 def _name_outdated(folder: Path, assignment: str) -> None:
@@ -84,6 +95,7 @@ def _report(folder: Path, assignment: str) -> int:
                 f"! {path.name} holds answers too, but only {lesson}.ipynb is checked here. "
                 "Give that name to the one you mean, and move the other out of this folder."
             )
+    _say_if_unused(folders.find_folders(None, folder) | {assignment: folder})
     _name_outdated(folder, assignment)
     for path in updates.damaged_in(folder, assignment):
         print(
@@ -110,14 +122,16 @@ def status(
 @app.command()
 def repair(notebook: Annotated[Path, typer.Argument(metavar="NOTEBOOK")]) -> None:
     """Move your answers and your own cells into a fresh notebook. Keeps a backup."""
-    renewed = updates.repair(folders.find_notebook(notebook))
+    path = folders.find_notebook(notebook)
+    require_closed(path)
+    renewed = updates.repair(path)
     if renewed.was_outdated:
         print("- The course had changed this lesson, and the new text was brought in.")
     for note in [*map(str, renewed.notes)] or ["No damage was found."]:
         print(f"- {note}")
     print(f"{renewed.path} is fresh, with your saved work in it.")
     print(f"The old file is kept as {renewed.backup}.")
-    print(_IF_OPEN.format(command="repair"))
+    print(_AFTERWARDS)
 
 
 @app.command()
@@ -136,11 +150,13 @@ def update(
         for path in folders.copy_missing(found, name):
             print(f"{path} was not there, and was copied.")
         for path in updates.outdated_in(found, name):
+            require_closed(path)
             renewed, changed = updates.update(path, found, name), True
             print(f"{path} is updated. The old file is kept as {renewed.backup}.")
             for note in renewed.notes:
                 print(f"- {note}")
-    print(_IF_OPEN.format(command="update") if changed else "Your lessons are up to date.")
+    print(_AFTERWARDS if changed else "Your lessons are up to date.")
+    _say_if_unused(folders.find_folders(None, folder))
 
 
 @app.command()

@@ -1,5 +1,6 @@
 """Tells the roles that nbgrader gives to cells."""
 
+import textwrap
 from typing import Any
 
 Notebook = dict[str, Any]
@@ -8,6 +9,16 @@ Cell = dict[str, Any]
 SETUP = "setup"  # the grade id of a lesson's set-up cell
 SKIP_TAG = "skip-execution"
 OPTIONAL_TAG = "optional"
+
+
+def as_seen(cell: Cell) -> str:
+    """Return what a learner knows a cell by, since no editor shows its id."""
+    name = grade_id(cell) or ""
+    if is_solution(cell) and cell["cell_type"] != "code":
+        return "written answer"
+    if is_solution(cell) and name in cell["source"]:
+        return name
+    return textwrap.shorten(cell["source"].lstrip("#* \n"), 50, placeholder=" …")
 
 
 def grade_id(cell: Cell) -> str | None:

@@ -2,12 +2,12 @@
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from evalcourse.course import current_course
 from evalcourse.errors import CourseError
-from evalcourse.notebook.cells import Notebook
+from evalcourse.notebook.cells import Notebook, as_seen, grade_id
 from evalcourse.notebook.files import UnreadableNotebook, notebook_bytes, read_notebook
 from evalcourse.notebook.repair import recognise, restore
 from evalcourse.notebook.repair.corrections import correct
@@ -93,7 +93,18 @@ def _renew(path: Path, notebook: Notebook, notes: list[Note], fresh: Notebook) -
     restored, repairs = restore(corrected.notebook, fresh)
     backup = _back_up(path, path.parent)
     write_atomically(path, notebook_bytes(with_edition_record(restored, fresh)))
-    return Renewed(path, backup, notes + corrected.notes + repairs, corrected.is_outdated)
+    notes = [_without_ids(note, fresh) for note in notes + corrected.notes + repairs]
+    return Renewed(path, backup, notes, corrected.is_outdated)
+
+
+def _without_ids(note: Note, fresh: Notebook) -> Note:
+    """Repairs name a cell by its grade id, which only the instructor sees."""
+    names, values = {grade_id(cell): as_seen(cell) for cell in fresh["cells"]}, dict(note.values)
+    if "task" in values:
+        values["task"] = names.get(values["task"], values["task"])
+    if "marked" in values:
+        values["marked"] = [names[name] for name in values["marked"]]
+    return replace(note, values=values)
 
 
 def _back_up(path: Path, folder: Path) -> Path:

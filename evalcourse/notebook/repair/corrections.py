@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from evalcourse.notebook.cells import Cell, Notebook, is_locked, is_solution
+from evalcourse.notebook.cells import Cell, Notebook, as_seen, is_locked, is_solution
 from evalcourse.notebook.code import names_in, statements_with_lines
 from evalcourse.notebook.regions import is_untouched, trimmed
 from evalcourse.notebook.repair.draft import LessonCell, lesson_cells
@@ -51,7 +51,7 @@ def correct(notebook: Notebook, fresh: Notebook) -> Corrected:
             replacements = _merged(cell, new, before or "", result.notes)
         else:
             replacements = [cell]
-            result.notes.append(Note("dropped_cell_kept", {"cell": at + 1}))
+            result.notes.append(Note("dropped_cell_kept", {"name": as_seen(cell)}))
         result.notebook["cells"] += replacements
 
     added = {each for each in lesson if each.cell["id"] not in given and each.trimmed}
@@ -96,7 +96,9 @@ def _merged(cell: Cell, new: LessonCell, before: str, notes: list[Note]) -> list
         return [cell | new.cell]
     if is_locked(new.cell):  # `restore` moves the added lines to a cell of their own
         return [cell | {"source": f"{new.released}\n{added}"}]
-    notes.append(Note("edit_kept_below", {"name": new.name}) if before else Note("no_record"))
+    notes.append(
+        Note("edit_kept_below", {"name": as_seen(new.cell)}) if before else Note("no_record")
+    )
     source = cell["source"]
     if cell["cell_type"] != "code":
         source = _THEIR_TEXT.format(added)

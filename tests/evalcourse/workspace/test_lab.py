@@ -16,7 +16,8 @@ DIRTY = ".lm-TabBar-tab.jp-mod-dirty"
 
 
 @pytest.mark.exhaustive
-def test_autosave_the_terminal_and_an_update_under_unsaved_work(page, tmp_path):
+def test_autosave_the_terminal_and_an_update_under_unsaved_work(page, tmp_path, monkeypatch):
+    monkeypatch.setenv("JUPYTER_RUNTIME_DIR", str(tmp_path / ".jupyter/runtime"))
     lesson = release(MASTERS["01_double"])
     save(tmp_path / "notebooks" / "own", {"01_double": lesson})
     (tmp_path / "course.toml").touch()
@@ -45,18 +46,21 @@ def test_autosave_the_terminal_and_an_update_under_unsaved_work(page, tmp_path):
 
         # From here on, only the learner saves.
         shown.command("docmanager:toggle-autosave")
-        shown.retype_and_run("def double", RIGHT)
+        shown.retype_and_run("def double", f"{RIGHT}\nimport ipywidgets\nipywidgets.Button()")
         find(lesson, "task")["source"] = "The corrected task."
         save(tmp_path / "notebooks" / "own", {"01_double": lesson})
-        assert "choose Overwrite" in run("evalcourse", "update", cwd=tmp_path)
-        expect(page.locator(DIRTY)).to_have_count(1)
-        page.evaluate("() => { window.jupyterapp.commands.execute('docmanager:save') }")
-        page.get_by_role("button", name="Overwrite").click()
+        before = path.read_bytes()
+        for command in (["update"], ["repair", path.name]):
+            assert "close its tab" in run("evalcourse", *command, cwd=tmp_path, status=2)
+        assert path.read_bytes() == before
+        shown.command("docmanager:save")
         expect(page.locator(DIRTY)).to_have_count(0)
+        shown.command("application:close")
+        expect(shown.view).to_have_count(0)
         assert "is updated" in run("evalcourse", "update", cwd=tmp_path)
-        shown.command("docmanager:reload")
+        shown.command("docmanager:open", {"path": "own/01_double.ipynb"})
         expect(shown.view).to_contain_text("The corrected task.")
-        assert saved("answer") == RIGHT
+        assert saved("answer").startswith(RIGHT)
 
         shown.command("terminal:create-new")
         page.locator(".jp-Terminal .xterm-screen").click()

@@ -1,5 +1,6 @@
 """Corrections reach a learner who has started, and nothing that they wrote is lost."""
 
+import shutil
 import zipfile
 
 import nbformat
@@ -129,7 +130,7 @@ def test_a_note_in_a_corrected_text_is_kept_without_the_outdated_rule(course):
     notebook, notes = course.update()
     at = texts(notebook).index(find(course.lesson, "task")["source"])
     assert texts(notebook)[at + 1].endswith("replaces:*\n\nAsk about {this} on Monday.")
-    assert "round down" not in str(notebook) and "You had edited 'task'" in notes
+    assert "round down" not in str(notebook) and "You had edited the cell 'Now write" in notes
 
 
 def test_edited_example_code_runs_below_its_correction(course):
@@ -174,11 +175,33 @@ def test_without_a_record_the_text_is_corrected_and_nothing_is_dropped(course, r
     assert all(kept in str(notebook) for kept in ("triple", "My note.", "round down"))
 
 
+def test_a_repair_names_cells_as_the_learner_sees_them(course):
+    course.theirs["cells"].remove(find(course.theirs, "setup"))
+    course.outdated()
+    [note] = updates.repair(course.path).notes
+    assert "put back: cell 'import math" in str(note) and "setup" not in str(note)
+
+
+def test_a_course_unzipped_beside_the_old_one_says_how_to_bring_the_work_in(
+    course, tmp_path_factory
+):
+    rewrite(course.lesson, "task", "down", "up")
+    course.outdated()
+    new = tmp_path_factory.mktemp("beside")
+    shutil.copytree(course.root, new, ignore=shutil.ignore_patterns("work"), dirs_exist_ok=True)
+    for command in (["update"], ["start", "--no-open"], ["status"]):
+        assert "no work yet" in run("evalcourse", *command, cwd=new)
+    shutil.copytree(course.root / "work", new / "work", dirs_exist_ok=True)
+    assert "no work yet" not in run("evalcourse", "update", cwd=new)
+    brought = texts(folders.read(new / "work/own" / course.path.name))
+    assert RIGHT in brought and "round up" in str(brought)
+
+
 def test_repair_gives_the_current_text(course):
     rewrite(course.lesson, "task", "down", "up")
     course.outdated()
     said = run("evalcourse", "repair", course.path, cwd=course.root)
-    assert "had changed this lesson" in said and "reloading would lose them" in said
+    assert "had changed this lesson" in said and "Open the notebook again" in said
     assert "round up" in course.path.read_text("utf-8")
     assert "round down" not in course.path.read_text("utf-8")
 
@@ -203,7 +226,7 @@ def test_the_commands_name_the_changed_lesson_until_it_is_updated(course):
         assert f"since you got them: {NAME}.ipynb" in said and "`repair" not in said
     assert course.path.read_bytes() == before
     said = run("evalcourse", "update", cwd=course.work)
-    assert f"{NAME}.ipynb is updated" in said and "reloading would lose them" in said
+    assert f"{NAME}.ipynb is updated" in said and "Open the notebook again" in said
     assert run("evalcourse", "update", cwd=course.root) == "Your lessons are up to date.\n"
     assert len(list((course.work / "backups").iterdir())) == 1
 
@@ -222,7 +245,7 @@ def test_a_work_folder_of_version_2_tells_edits_from_corrections(tmp_path):
     lesson, path = (tmp_path / top / "own" / f"{NAME}.ipynb" for top in ("notebooks", "work"))
     lesson.write_bytes(lesson.read_bytes().replace(b"round down", b"round up"))
     old = texts(folders.read(path))
-    assert "You had edited 'task'" in run("evalcourse", "update", cwd=tmp_path)
+    assert "You had edited the cell" in run("evalcourse", "update", cwd=tmp_path)
     new = texts(folders.read(path))
     assert [text[-8:] for text in old if text not in new] == ["My note."]
     assert [text[-8:] for text in new if text not in old] == ["ound up.", "My note."]
