@@ -82,6 +82,8 @@ def test_it_gets_the_same_result_per_rule_as_five_notebooks(made, tmp_path):
     save(root / "submitted/five/harness", lessons)
     save(root / "submitted/colab/harness", {"Copy of harness (1)": without_ids(single)})
     save(root / "submitted/stripped/harness", {"notebook": without_metadata(single)})
+    bare = without_metadata(single | {"cells": single["cells"][2:]})
+    save(root / "submitted/bare/harness", {"notebook": bare})
     grade(root)
 
     def rules(student):
@@ -95,7 +97,7 @@ def test_it_gets_the_same_result_per_rule_as_five_notebooks(made, tmp_path):
 
     five = rules("five")
     assert [key for key in five if five[key] != "passed"] == [(CORE[3], "test_dev_only", 6)]
-    assert rules("colab") == rules("stripped") == five
+    assert rules("colab") == rules("stripped") == rules("bare") == five
     rows = grades(root)
     assert rows["colab"]["status"] == rows["five"]["status"]
     marked = read(root / "autograded/stripped/harness/05_final_test.ipynb")
@@ -176,4 +178,11 @@ def test_on_a_hub_the_panel_reads_and_downloads_the_saved_file(made, python, pag
         picture(progress, "single-hub")
         assert download.value.suggested_filename == "mine.ipynb"
         assert cell_of(read(download.value.path()), "score_response")["source"] == right
+
+        save(folder, {"newer": single})
+        progress.get_by_role("button", name="Check and download").click()
+        expect(progress).to_contain_text("unclear which file this notebook is")
+        host.retype_and_run("progress_panel()", "progress_panel()")
+        expect(progress.get_by_role("button")).to_have_text(["Check again"])
+        expect(progress).to_contain_text("from the File menu")
     assert not (folder / "went-online").exists()

@@ -1,14 +1,16 @@
 """Find the lessons among one student's files, and choose between copies."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
 from autograder.intake.reader import Copy, Reader, Upload
 from evalcourse.notebook.cells import Notebook, grade_id, is_solution
+from evalcourse.notebook.code import names_in
 from evalcourse.notebook.repair import has_answers, recognise_each
+from evalcourse.notebook.single.borrowing import answer_names
 from evalcourse.notebook.single.splitting import split
 from evalcourse.notes import Note
 
@@ -49,7 +51,8 @@ class _Rank(NamedTuple):
 
 def load_work(uploads: Iterable[Upload], masters: Mapping[str, Notebook]) -> Work:
     reader = Reader()
-    copies = [part for copy in reader.notebooks(uploads) for part in _parts(copy, masters)]
+    files = list(reader.notebooks(uploads))
+    copies = [part for copy in files for part in _parts(copy, masters)]
     lessons = recognise_each((copy.notebook for copy in copies), masters)
     recognised = list(zip(copies, lessons, strict=True))
     notebooks, chosen = {}, []
@@ -64,6 +67,7 @@ def load_work(uploads: Iterable[Upload], masters: Mapping[str, Notebook]) -> Wor
             repairs = [*best.repairs, *_explain_choice(name, best, found)]
             notebooks[name] = HandedIn(best.notebook, repairs)
             doubts += _doubts(name, master, best, found)
+    doubts += _stray_answers(files, masters, notebooks.keys())
 
     def named_in(*labels: str) -> list[str]:
         return [name for name in masters if any(name in label for label in labels)]
@@ -92,6 +96,19 @@ def _parts(copy: Copy, masters: Mapping[str, Notebook]) -> list[Copy]:
     parts = split(copy.notebook, masters).values()
     lessons = [Copy(copy.upload, part, repairs + notes, is_part=True) for part, notes in parts]
     return lessons or [copy]
+
+
+def _stray_answers(
+    files: list[Copy], masters: Mapping[str, Notebook], found: Set[str]
+) -> Iterator[Note]:
+    """Name each lesson that was not found, though a file defines what only it asks for."""
+    for name in (name for name in masters if name not in found):
+        asked = answer_names(masters[name]).difference(*(answer_names(masters[n]) for n in found))
+        for copy in files:
+            if any(asked & names_in(cell["source"]).attempted for cell in copy.notebook["cells"]):
+                values = {"file": copy.upload.file.label, "lessons": [name]}
+                yield Note("answer_in_other_lesson", values, needs_review=True)
+                break
 
 
 def _also_answers(

@@ -13,7 +13,6 @@ from evalcourse.display.latest import why_outdated
 from evalcourse.notebook.cells import Notebook
 from evalcourse.notebook.files import UnreadableNotebook, notebook_bytes, read_notebook
 from evalcourse.notebook.single.kernel import SharedKernel
-from evalcourse.notebook.single.layout import MARK, assignment_of
 from evalcourse.notebook.single.splitting import split
 from evalcourse.steps.saved import SavedAnswer, SavedWork, broken_rules
 
@@ -49,8 +48,12 @@ class RunningWork(SavedWork):
     def _load_from_file(self, exercise: Exercise) -> SavedAnswer:
         other = exercise.assignment
         if other not in self._others:
-            path = find_single_file(self.folder, other)
-            self._others[other] = SavedWork(as_lesson_files(path, other) if path else self.folder)
+            paths = single_files_in(self.folder, other)
+            if paths[1:]:
+                names = " and ".join(path.name for path in paths)
+                return SavedAnswer(problem=f"is in {names}: keep only one of those in this folder")
+            folder = as_lesson_files(paths[0], other) if paths else self.folder
+            self._others[other] = SavedWork(folder)
         if not self._others[other].path_of(exercise).is_file():
             return SavedAnswer(problem=f"belongs to the assignment `{other}`, and is not here")
         return self._others[other].answer(exercise.name)
@@ -61,15 +64,13 @@ def lessons_of(assignment: str) -> dict[str, Notebook]:
     return {path.stem: read_notebook(path.read_bytes())[0] for path in paths}
 
 
-def find_single_file(folder: Path, assignment: str) -> Path | None:
-    """Return the assignment's single file in `folder` that was saved last."""
-    found = []
-    for path in folder.glob("*.ipynb"):
+def single_files_in(folder: Path, assignment: str) -> list[Path]:
+    found, lessons = [], lessons_of(assignment)
+    for path in sorted(folder.glob("*.ipynb")):
         with suppress(OSError, UnreadableNotebook):
-            data = path.read_bytes()
-            if MARK.encode() in data and assignment_of(read_notebook(data)[0]) == assignment:
-                found.append((path.stat().st_mtime_ns, path))
-    return max(found)[1] if found else None
+            if split(read_notebook(path.read_bytes())[0], lessons):
+                found.append(path)
+    return found
 
 
 def as_lesson_files(path: Path, assignment: str) -> Path:

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from evalcourse.checks.model import Status
 from evalcourse.display.overview import Overview, Task
+from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import Cell
 from evalcourse.notebook.single.kernel import SharedKernel
-from evalcourse.steps.single import RunningWork, as_lesson_files, find_single_file
+from evalcourse.steps.single import RunningWork, as_lesson_files, single_files_in
 from evalcourse.workspace.hand_in import LessonFiles
 from evalcourse.workspace.packing import last_saved
 from evalcourse.workspace.progress import progress, tasks_of
@@ -37,12 +38,18 @@ class SingleFile:
 
     def pack(self) -> Path:
         """Look the file up anew, since the learner may have renamed it."""
-        return find_single_file(self.path.parent, self.kernel.assignment) or self.path
+        paths = single_files_in(self.path.parent, self.kernel.assignment)
+        if len(paths) != 1:
+            raise CourseError(
+                f"This folder now has {len(paths)} copies of the assignment, so it is unclear "
+                "which file this notebook is. Run this cell again."
+            )
+        return paths[0]
 
 
 @dataclass(frozen=True)
 class KernelOnly:
-    """Checks what has run, since Colab and Kaggle keep the file where the kernel cannot read it."""
+    """Checks what has run, where the notebook's file is out of reach, as on Colab, or unknown."""
 
     kernel: SharedKernel
     button = ""
@@ -63,10 +70,9 @@ class KernelOnly:
 
 def single_file_work(kernel: SharedKernel) -> SingleFile | KernelOnly:
     # On Colab, a file in the kernel's folder can only be an upload, and not the open notebook.
-    path = (
-        None if "google.colab" in sys.modules else find_single_file(Path.cwd(), kernel.assignment)
-    )
-    return SingleFile(path, kernel) if path else KernelOnly(kernel)
+    paths = [] if "google.colab" in sys.modules else single_files_in(Path.cwd(), kernel.assignment)
+    # A kernel cannot tell which of several copies it serves: its session's name survives Save As.
+    return SingleFile(paths[0], kernel) if len(paths) == 1 else KernelOnly(kernel)
 
 
 def _by_lesson(tasks: Iterable[Task], kernel: SharedKernel) -> list[Task]:

@@ -17,19 +17,28 @@ def split(
 ) -> dict[str, tuple[Notebook, list[Note]]]:
     """Return each lesson in it, with notes, or nothing unless it is a single file of these."""
     assignment = layout.assignment_of(notebook)
-    if assignment is None or not lessons:
+    if not lessons or not (assignment or _holds_several(notebook, lessons)):
         return {}
     sections = _sections(notebook["cells"], lessons)
     parts = {}
     for name in sections:
         cells, notes = with_borrowed_code(name, sections, lessons[name])
         metadata = {k: v for k, v in notebook["metadata"].items() if k != "evalcourse"}
-        if "evalcourse" in lessons[name]["metadata"]:
+        if assignment and "evalcourse" in lessons[name]["metadata"]:
             metadata["evalcourse"] = {"assignment": assignment, "notebook": name}
         part = notebook | {"cells": cells, "metadata": metadata}
         if recognise(part, lessons) == name:
             parts[name] = part, notes
     return parts
+
+
+def _holds_several(notebook: Notebook, lessons: Mapping[str, Notebook]) -> bool:
+    """Without its opening cells, a single file still has most of the text of several lessons."""
+    texts = {layout.text_key(cell["source"]) for cell in notebook["cells"]}
+    keys = [set(map(layout.key_in_single, lesson["cells"])) for lesson in lessons.values()]
+    counts = Counter(key for each in keys for key in each)
+    own = [{key for key in each if counts[key] == 1} for each in keys]
+    return sum(len(each & texts) > len(each) / 2 for each in own) > 1
 
 
 def _sections(cells: list[Cell], lessons: Mapping[str, Notebook]) -> dict[str, list[Cell]]:

@@ -325,6 +325,15 @@ def test_many_copies_need_review_unless_they_are_backups(take_in, folder, in_dou
     assert (factors(submission), work.needs_review) == (BOTH, in_doubt)
 
 
+def test_an_answer_to_a_missing_lesson_inside_another_needs_review(take_in):
+    notebook = solved()
+    _, work = one_student(take_in, {ONE: notebook_bytes(notebook)})
+    assert not work.needs_review
+    notebook["cells"].append(cell("def twice(x):\n    return 2 * x"))
+    _, work = one_student(take_in, {ONE: notebook_bytes(notebook)})
+    assert work.needs_review and f"{ONE} holds an answer to it" in sentences(work.notes)
+
+
 def test_one_notebook_with_every_answer(take_in):
     notebook = solved() | {"cells": [cell(RIGHT), cell("twice = double")], "metadata": {}}
     _, work = one_student(take_in, {"all.ipynb": notebook_bytes(notebook)})

@@ -91,3 +91,16 @@ def test_a_pasted_answer_cell_stays_where_it_was_pasted():
     assert [name for name in parts if any(c["id"] == "new" for c in parts[name][0]["cells"])] == [
         CORE[2]
     ]
+
+
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_it_is_known_without_its_metadata_and_its_opening_cells(assignment):
+    masters = Course(ROOT, assignment).masters
+    lessons = {name: solved(name, assignment) for name in masters}
+    single = without_metadata(as_single(lessons, assignment))
+    whole = split(saved(single), masters)
+    parts = split(saved(single | {"cells": single["cells"][1:]}), masters)
+    assert list(parts) == list(masters)
+    for name in masters:
+        texts = [[cell["source"] for cell in each[name][0]["cells"]] for each in (parts, whole)]
+        assert texts[0] == texts[1]
