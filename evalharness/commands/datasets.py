@@ -10,7 +10,7 @@ from evalharness.commands.options import option
 from evalharness.conversations import transcript
 from evalharness.datasets.cases import SPLITS, Dataset, case_hashes, load_dataset
 from evalharness.errors import DatasetError, HarnessError
-from evalharness.graders.rules import GRADER_TYPES
+from evalharness.graders.rules import GRADER_TYPES, Grader
 from evalharness.reports.storage import same_file
 from evalharness.text import counted, json_bytes, printable, quoted, some_of
 from evalharness.textfiles import write_atomically
@@ -32,9 +32,12 @@ def validate(
 def import_(
     file: Annotated[Path, typer.Argument(help="CSV, JSONL or a JSON list.")],
     input: Annotated[list[str], option("What the model gets; may repeat.", _COLUMNS, "COLUMN")],
-    expected: Annotated[str, option("The right answer.", _COLUMNS, "COLUMN")],
-    grader: Annotated[str, option(f"One of {', '.join(GRADER_TYPES)}.", _VALUES, "TYPE")],
+    expected: Annotated[str, option("The right answer, or a list of them.", _COLUMNS, "COLUMN")],
     out: Annotated[Path, option("The dataset to write, as JSON.")],
+    grader: Annotated[
+        str | None,
+        option(f"One of {', '.join(GRADER_TYPES)}. promptfoo's CSV needs none.", _VALUES, "TYPE"),
+    ] = None,
     category: Annotated[str | None, option("The unit of reporting.", _COLUMNS, "COLUMN")] = None,
     source: Annotated[
         str | None, option("Rows of one source stay in one split.", _COLUMNS, "COLUMN")
@@ -68,7 +71,7 @@ def import_(
         category=category,
         source=source,
         id=id,
-        grader=grader.lower(),
+        grader=grader and grader.lower(),
         extract=extract,
         tolerance=tolerance,
         decimal=decimal,
@@ -88,9 +91,15 @@ def import_(
         dataset,
         f"Wrote {out}: version {dataset.version}, {counted(len(dataset.cases), 'case')}.",
         f"The first case asks {quoted(transcript(first.input), 60)}",
-        f"  and expects {quoted(str(first.graders[0]['value']), 60)}.",
+        *(f"  and expects {_expectation(grader)}." for grader in first.graders),
         *([f"Columns that were not used: {some_of(unused)}."] if unused else []),
     )
+
+
+def _expectation(grader: Grader) -> str:
+    accepted = grader["value"] if isinstance(grader["value"], list) else [grader["value"]]
+    listed = some_of([quoted(str(value), 60) for value in accepted], 3)
+    return f"{'not ' * ('negate' in grader)}{'one of ' * (len(accepted) > 1)}{listed}"
 
 
 def _holds(path: Path, dataset: Dataset) -> bool:

@@ -3,23 +3,28 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from evalharness.conversations import Input, conversation_problem, transcript
+from evalharness.datasets import promptfoo
 from evalharness.datasets.cases import Dataset, case_hashes, gist, load_dataset
-from evalharness.datasets.sheets import read_sheet
+from evalharness.datasets.records import column_key
+from evalharness.datasets.sheets import pick, read_sheet
 from evalharness.datasets.splitting import assign_splits
 from evalharness.errors import DatasetError, Fault, HarnessError, check_range, grouped
 from evalharness.graders.numbers import read_number
 from evalharness.graders.patterns import TIME_LIMIT, compiled
-from evalharness.graders.rules import GRADER_TYPES, JUDGED
+from evalharness.graders.rules import GRADER_TYPES, JUDGED, Grader
 from evalharness.graders.validation import checked_value
 from evalharness.text import content_hash, counted, quoted, shorten, some_of
 
 _EITHER_WAY = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")  # 1,250: a thousand, or one and a quarter
 _DECIMAL_COMMA = re.compile(r"\D*(?:\d{1,3}(?:\.\d{3})+|[\d\s]+)(?:,\d+)?\D*")
+# openai/evals writes its examples as system messages with these names.
+_EXAMPLE_ROLES = {"example_user": "user", "example_assistant": "assistant"}
 
 
 @dataclass(frozen=True)
@@ -31,7 +36,7 @@ class Recipe:
     category: str | None
     source: str | None
     id: str | None
-    grader: str
+    grader: str | None
     extract: str | None
     tolerance: float | None
     decimal: str | None
@@ -44,12 +49,18 @@ class Recipe:
 def import_dataset(path: Path, recipe: Recipe) -> tuple[Dataset, list[str]]:
     """Return the dataset, and the columns that were not used."""
     _check(recipe)
-    named = (*recipe.inputs, recipe.expected, recipe.category, recipe.source, recipe.id)
-    sheet = read_sheet(path, [name for name in named if name is not None])
-    # Spreadsheets write semicolons where the comma is the decimal sign.
-    decimal = recipe.decimal or (None if sheet.delimiter == ";" else "point")
+    named = (*recipe.inputs, recipe.category, recipe.source, recipe.id)
+    names = [name for name in named if name is not None]
+    sheet = read_sheet(path, [*names, recipe.expected])
+    assertions = _assertion_columns(sheet.header, recipe.expected)
+    if not recipe.grader and (recipe.extract or not assertions):
+        raise HarnessError(f"Give --grader, as one of {', '.join(GRADER_TYPES)}.")
+    picked, unused = pick(sheet, [*names, *(assertions or [recipe.expected])])
     faults = list(sheet.faults)
-    rows = [(place, _case(place, row, recipe, decimal, faults)) for place, row in sheet.rows]
+    rows = [
+        (place, _case(place, row, whole if assertions else None, recipe, faults))
+        for (place, row), (_, whole) in zip(picked, sheet.rows, strict=True)
+    ]
     cases = {place: case for place, case in rows if case}
     if faults and not (recipe.skip_bad_rows and cases):
         advice = "Nothing was written. Mend these rows, or leave them out with --skip-bad-rows."
@@ -59,11 +70,19 @@ def import_dataset(path: Path, recipe: Recipe) -> tuple[Dataset, list[str]]:
     warnings = [*sheet.warnings, *(f"Left out: {line}" for line in grouped(faults))]
     warnings += _repeats(cases)
     dataset = _assembled(cases, recipe)
-    return replace(dataset, warnings=(*warnings, *dataset.warnings)), sheet.unused
+    return replace(dataset, warnings=(*warnings, *dataset.warnings)), unused
+
+
+def _assertion_columns(header: list[str], expected: str) -> list[str]:
+    """All of promptfoo's `__expected`, `__expected1` and so on, if `--expected` means one."""
+    meant = expected not in header or promptfoo.is_assertion_column(expected)
+    if meant and re.fullmatch(r"expected\d*", column_key(expected)):
+        return list(filter(promptfoo.is_assertion_column, header))
+    return []
 
 
 def _check(recipe: Recipe) -> None:
-    if recipe.grader not in GRADER_TYPES:
+    if recipe.grader not in (None, *GRADER_TYPES):
         raise HarnessError(
             f"--grader must be one of {', '.join(GRADER_TYPES)}, not {recipe.grader!r}."
         )
@@ -82,38 +101,88 @@ def _check(recipe: Recipe) -> None:
 
 
 def _case(
-    place: str, row: dict[str, Any], recipe: Recipe, decimal: str | None, faults: list[Fault]
+    place: str,
+    row: dict[str, Any],
+    promptfoo_row: dict[str, Any] | None,
+    recipe: Recipe,
+    faults: list[Fault],
 ) -> dict[str, Any] | None:
     """Return the case, still without its split, or add what is wrong with the row to `faults`."""
     before = len(faults)
 
-    def cell(column: str | None, required: bool = False) -> str:
+    def noting_faults(column: str, read: Callable[..., Any], *arguments: Any) -> Any:
         try:
-            return _text(row[column], required) if column else ""
+            return read(*arguments) or ""
         except ValueError as error:
-            faults.append(Fault(place, column or "", str(error)))
+            faults.append(Fault(place, column, str(error)))
             return ""
 
-    parts = {column: cell(column, required=True) for column in recipe.inputs}
-    labelled = "\n\n".join(f"{column}: {text}" for column, text in parts.items())
+    def cell(column: str | None, required: bool = False) -> Any:
+        return noting_faults(column, _text, row[column], required) if column else ""
+
+    if len(columns := recipe.inputs) == 1:
+        asked = noting_faults(columns[0], _input, row[columns[0]])
+    else:
+        asked = "\n\n".join(f"{column}: {cell(column, required=True)}" for column in columns)
     case: dict[str, Any] = {
         "id": cell(recipe.id, required=True),
         "category": cell(recipe.category) or "general",
-        "input": labelled if len(parts) > 1 else parts[recipe.inputs[0]],
+        "input": asked,
         "source": cell(recipe.source),
     }
-    try:
-        expected = _expected(row[recipe.expected], recipe, decimal)
-        value = checked_value(recipe.grader, expected)
-    except ValueError as error:
-        faults.append(Fault(place, recipe.expected, str(error)))
+    if promptfoo_row is None:
+        checks = [noting_faults(recipe.expected, _plain_check, row[recipe.expected], recipe)]
+    else:
+        cells = {title.strip(): str(value or "").strip() for title, value in promptfoo_row.items()}
+        checks = []
+        for title, text in cells.items():
+            noting_faults(title, promptfoo.check_column, title, text)
+            if text and promptfoo.is_assertion_column(title):
+                checks.append(noting_faults(title, _assertion_check, text, cells, recipe))
+        if not checks:
+            faults.append(Fault(place, recipe.expected, "is blank"))
     if len(faults) > before:
         return None
-    criterion = f"Passes the grader {recipe.grader} with {shorten(expected)}"
+    graders = [grader for _, some in checks for grader in some]
+    # A judge sees every criterion, and must not weigh those that a rule has settled.
+    judged = any(grader["type"] == JUDGED for grader in graders)
+    criteria = ["Agrees with the rubric."] if judged else [criterion for criterion, _ in checks]
+    return case | {"success_criteria": criteria, "grader": graders}
+
+
+def _input(value: Any) -> Input:
+    if not (isinstance(value, list) and any(isinstance(each, dict) for each in value)):
+        return _text(value, required=True)
+    messages: list[Any] = [
+        {"role": _EXAMPLE_ROLES[each["name"]], "content": each.get("content")}
+        if isinstance(each, dict) and str(each.get("name")) in _EXAMPLE_ROLES
+        else each
+        for each in value
+    ]
+    if problem := conversation_problem(messages):
+        raise ValueError(problem)
+    return messages
+
+
+def _plain_check(value: Any, recipe: Recipe) -> tuple[str, list[Grader]]:
+    """Return the criterion and the grader for an expected value, or a list of accepted ones."""
+    assert recipe.grader
+    accepted = [_expected(v, recipe) for v in (value if value and type(value) is list else [value])]
+    expected = " or ".join(accepted)
+    wanted: Any = accepted if len(accepted) > 1 else expected
     if recipe.grader == JUDGED:
-        criterion, value = "Agrees with the rubric.", f"This is what is expected: {value}"
-    grader = {"type": recipe.grader, "value": value, "tolerance": recipe.tolerance}
-    return case | {"success_criteria": [criterion], "grader": grader}
+        wanted = f"This is what is expected: {expected}"
+    grader = {"type": recipe.grader, "value": checked_value(recipe.grader, wanted)}
+    criterion = f"Passes the grader {recipe.grader} with {shorten(expected)}"
+    return criterion, [grader | {"tolerance": recipe.tolerance}]
+
+
+def _assertion_check(cell: str, row: dict[str, str], recipe: Recipe) -> tuple[str, list[Grader]]:
+    cell = promptfoo.filled_in(cell, row)
+    graders = promptfoo.translated(cell)
+    if graders is None and recipe.grader:
+        return _plain_check(cell, recipe)
+    return f"Passes {shorten(cell)}", graders or promptfoo.translated(f"equals:{cell}") or []
 
 
 def _text(value: Any, required: bool) -> str:
@@ -127,7 +196,8 @@ def _text(value: Any, required: bool) -> str:
     return text
 
 
-def _expected(value: Any, recipe: Recipe, decimal: str | None) -> str:
+def _expected(value: Any, recipe: Recipe) -> str:
+    decimal = recipe.decimal
     if recipe.grader == "json_schema" and isinstance(value, dict):
         return json.dumps(value)
     text = _text(value, required=True)
@@ -160,7 +230,7 @@ def _repeats(cases: dict[str, dict[str, Any]]) -> Iterator[str]:
     same: list[str] = []
     conflicting: list[str] = []
     for place, case in cases.items():
-        if (earlier := first.setdefault(gist(case["input"]), place)) != place:
+        if (earlier := first.setdefault(gist(transcript(case["input"])), place)) != place:
             agrees = case["grader"] == cases[earlier]["grader"]
             (same if agrees else conflicting).append(f"{place} (as {earlier})")
     for places, how in ((same, "the same"), (conflicting, "another")):
@@ -175,7 +245,7 @@ def _assembled(cases: dict[str, dict[str, Any]], recipe: Recipe) -> Dataset:
     # A group is named after the first of its ties in the alphabet, which is a source if it has one.
     ties = [
         [
-            f"text {gist(case['input'])}",
+            f"text {gist(transcript(case['input']))}",
             *([f"source {gist(case['source'])}"] if case["source"] else []),
         ]
         for case in cases.values()

@@ -1,5 +1,6 @@
 """Take named columns from a file that somebody else laid out."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,19 +17,25 @@ from evalharness.errors import Fault, HarnessError
 from evalharness.tables import find_table
 from evalharness.text import quoted, some_of
 
+_TOTAL = re.compile(
+    r"(?i)(grand |sub-?|eind)?(totals?|totaal|totale|sum|som|summe|gesamt(summe)?|average|mean):?"
+)
+_AMOUNT = re.compile(r"[-$€£ ]*\d[\d.,'\s]*[%€]?|=\w+\(.*")
+
 
 @dataclass(frozen=True)
 class Sheet:
-    rows: Records  # each a dict, under the names that were asked for
-    unused: list[str]  # the other columns
-    delimiter: str | None
+    path: Path
+    header: list[str]
+    rows: Records  # each a dict, by the titles in the header
     faults: list[Fault]
     warnings: list[str]
 
 
 def read_sheet(path: Path, names: Sequence[str]) -> Sheet:
+    """`names` help to find the header."""
     content = read_content(path)
-    faults, delimiter = list(content.faults), None
+    faults, warnings = list(content.faults), list(content.warnings)
     if content.form == "table":
         keys = {_loose(name) for name in names}
         table = find_table(content.value, lambda cells: len(keys & {*map(_loose, cells)}))
@@ -37,14 +44,22 @@ def read_sheet(path: Path, names: Sequence[str]) -> Sheet:
                 f"{path} has no header row with columns between commas, semicolons, tabs or bars."
             )
         header, cells = header_and_rows(table, faults)
-        rows = [(place, dict(zip(header, row, strict=False))) for place, row in cells]
-        delimiter = table.delimiter
+        totals = list(_totals(cells))
+        rows = [(at, dict(zip(header, row, strict=False))) for at, row in cells if at not in totals]
+        advice = "which looks like a total. If it is a case, move it up."
+        warnings += [f"Left out: {place}, {advice}" for place in totals]
     else:
         rows = list(_objects(path, content, faults))
         header = list(dict.fromkeys(key for _, row in rows for key in row))
+    return Sheet(path, header, rows, faults, warnings)
+
+
+def pick(sheet: Sheet, names: Sequence[str]) -> tuple[Records, list[str]]:
+    """Return each row as a dict under these names, and the columns that were not used."""
+    header, rows = sheet.header, sheet.rows
     if not rows:
-        return Sheet([], [], delimiter, faults, content.warnings)
-    titles = {name: _titles(path, name, header, rows) for name in names}
+        return [], []
+    titles = {name: _titles(sheet.path, name, header, rows) for name in names}
     used = {title for found in titles.values() for title in found}
     picked = [
         (place, {name: next((row[t] for t in titles[name] if t in row), None) for name in names})
@@ -52,7 +67,19 @@ def read_sheet(path: Path, names: Sequence[str]) -> Sheet:
     ]
     parents = tuple(f"{title}." for title in used)
     unused = [t for t in header if t.strip() and t not in used and not t.startswith(parents)]
-    return Sheet(picked, unused, delimiter, faults, content.warnings)
+    return picked, unused
+
+
+def _totals(rows: Records) -> Iterator[str]:
+    """Find the rows at the end that hold a word such as Total, and otherwise only amounts."""
+    filled = [(place, [cell.strip() for cell in cells if cell.strip()]) for place, cells in rows]
+    while filled:
+        place, (label, *others) = filled.pop()
+        sums_up = _TOTAL.fullmatch(label) and all(map(_AMOUNT.fullmatch, others))
+        if sums_up and all(label != cells[0] for _, cells in filled):  # or else it is a category
+            yield place
+        elif others:  # A note may stand below a total.
+            return
 
 
 def _loose(title: str) -> str:

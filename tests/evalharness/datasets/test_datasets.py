@@ -154,6 +154,26 @@ def test_a_dataset_beyond_the_limits_is_refused(monkeypatch, tmp_path):
     assert "larger than the limit of 1 MB" in faults_of(large)[0]
 
 
+@pytest.mark.parametrize(
+    ("name", "opening", "entry", "ending"),
+    [
+        ("a.json", '{"tags": [], "cases": [', '{"id": "%d"}, ', "broken"),
+        ("a.jsonl", '{"dataset_version": "1"}\n', '{"id": "%d"}\n', "broken"),
+        ("a.csv", "id,input\n", "%d,a\n", '"broken'),
+    ],
+)
+def test_too_many_cases_are_refused_before_the_rest_is_read(
+    monkeypatch, tmp_path, name, opening, entry, ending
+):
+    def is_too_long(count):
+        text = opening + "".join(entry % number for number in range(count)) + ending
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return faults_of(tmp_path / name) == [records.TOO_MANY]
+
+    monkeypatch.setattr(records, "MAX_CASES", 5)
+    assert is_too_long(6) and not is_too_long(5)
+
+
 def test_a_loaded_dataset_shares_nothing_with_its_source():
     source = dataset()
     loaded = load_dataset(source)

@@ -98,11 +98,12 @@ def test_ids_several_inputs_and_nested_values(importing):
     assert load_dataset("out.json").version == "7"
 
 
+@pytest.mark.parametrize("separator", ";\t|,")
 @pytest.mark.parametrize(
     ("sign", "values"), [("comma", ["1.250", "2500"]), ("point", ["1,250", "2.500"])]
 )
-def test_a_number_that_reads_two_ways_needs_a_choice(importing, sign, values):
-    text = sheet(["a;1,250", "b;2.500"], "question;answer")
+def test_a_number_that_reads_two_ways_needs_a_choice(importing, separator, sign, values):
+    text = sheet(['a;"1,250"', "b;2.500"], "question;answer").replace(";", separator)
     assert "give --decimal" in importing(text, "--grader", "number").err
     importing(text, "--grader", "number", "--decimal", sign, "--tolerance", 0.5)
     assert [(c.grader["value"], c.grader["tolerance"]) for c in imported()] == [
@@ -137,9 +138,16 @@ def test_what_cannot_be_imported_is_named_and_nothing_is_written(importing, text
     assert not Path("out.json").exists()
 
 
-def test_a_list_of_answers_is_not_guessed_at(importing):
-    rows = [{"question": "q", "answer": ["a", "b"]}]
-    assert "must be one text or number" in importing(json.dumps(rows), name="a.json").err
+@pytest.mark.parametrize("ending", [["Total,7"], ["Summe:,=SUM(B2:B3)", "Average,3.5"], ["TOTAL,"]])
+def test_a_total_is_left_out_with_a_warning(importing, ending):
+    result = importing(sheet(["a,3", "b,4", *ending]))
+    assert "Left out: row 4, which looks like a total" in result.out
+    assert [each.input for each in imported()] == ["a", "b"]
+
+
+@pytest.mark.parametrize("rows", [["a,b", "Total,Gesamt"], ["Total,5", "a,1"]])
+def test_a_case_about_the_word_total_stays(importing, rows):
+    assert "total." not in importing(sheet(rows)).out and len(imported()) == 2
 
 
 def test_bad_rows_are_left_out_only_on_request(importing):
