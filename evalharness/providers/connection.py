@@ -83,11 +83,18 @@ def connect(
     endpoint = Endpoint(provider, name, url, key, system_prompt, settings, timeout, max_retries)
     if provider == "anthropic":
         from evalharness.providers.anthropic_api import sender
+    elif provider == "ollama":
+        from evalharness.providers.ollama_api import sender
     else:
         from evalharness.providers.openai_api import sender
+    send = sender(endpoint)
+    if schema is not None:
+        from evalharness.providers.constraint import held_to
+
+        send = held_to(schema, send, provider)
     prompt_bytes = (system_prompt or "").encode("utf-8", "backslashreplace")
     return Model(
-        sender(endpoint),
+        send,
         provider,
         name,
         {"base_url": public_url, **settings},

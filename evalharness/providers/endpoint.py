@@ -20,7 +20,18 @@ _NO_MODEL = re.compile(
     r"model.not.found|(invalid|unknown).model|not a valid model|model \S+ does not exist", re.I
 )
 _NO_CREDIT = re.compile(r"insufficient_quota|credit balance is too low", re.I)
-_BAD_SETTING = re.compile(r"unsupported_(parameter|value)|does not support thinking", re.I)
+_USAGE_LIMIT = re.compile(r"reached your (specified )?(workspace )?API usage limit", re.I)
+_BAD_SETTING = re.compile(
+    r"unsupported|not support|cannot both|deprecated|input should be|invalid think", re.I
+)
+_WORDS_FOR_SETTINGS = {
+    "temperature": "temperature",
+    "top_p": "top_p",
+    "max_tokens": "max_(completion_)?tokens",
+    "seed": "seed",
+    "reasoning_effort": "effort|think",
+    "json_schema": "json_schema|response_format|output.(config.)?format",
+}
 _ABOUT_THE_INPUT = re.compile(
     r"moderation|flagged|guardrail|content.(filter|policy|management)"
     r"|context.(length|window|size)|too.long",
@@ -117,6 +128,8 @@ class Endpoint:
         text = redact(str(body))
         said = f"HTTP {status}: {shorten(text, 300)}{note}"
         if status not in (401, 402, 404, 429) and _ABOUT_THE_INPUT.search(text):
+            if self.provider == "ollama" and "context" in text:
+                said += " Shorten the input, or start Ollama with a larger OLLAMA_CONTEXT_LENGTH."
             return RequestError(said)
         if advice := self._hopeless(status, text):
             return ProviderError(f"{advice}\nThe server said: {said}")
@@ -147,6 +160,17 @@ class Endpoint:
             )
         if status == 402 or _NO_CREDIT.search(text):
             return "The account is out of credit. Add some, then run the same command again."
-        if untried and _BAD_SETTING.search(text):
-            return f"The model {self.model!r} does not take one of the settings. Leave it out."
+        if _USAGE_LIMIT.search(text):
+            return (
+                "The account has reached its usage limit. Raise that or wait, then run the same "
+                "command again."
+            )
+        flags = [
+            f"--{key.replace('_', '-')}"
+            for key, words in _WORDS_FOR_SETTINGS.items()
+            if key in self.settings and re.search(words, text, re.I)
+        ]
+        if untried and flags and _BAD_SETTING.search(text):
+            remedy = "Leave one out" if len(flags) > 1 else "Change it or leave it out"
+            return f"The model {self.model!r} refuses {' with '.join(flags)}. {remedy}."
         return None

@@ -1,4 +1,4 @@
-"""Chat completions through OpenAI's SDK, which also serves Ollama. Slow to import."""
+"""Chat completions through OpenAI's SDK. Slow to import."""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +10,7 @@ from evalharness.conversations import Input, messages_of
 from evalharness.errors import ProviderError, RequestError
 from evalharness.models import Reply
 from evalharness.providers.endpoint import Endpoint
-from evalharness.providers.replies import finish_of, part, text_of
+from evalharness.providers.replies import finish_of, part, text_of, tools_called
 from evalharness.text import token_count
 
 
@@ -58,9 +58,7 @@ def _reply(choice: Any, usage: Any) -> Reply:
     message = choice["message"]
     refusal = text_of(message.get("refusal"))
     text = text_of(message.get("content")) or refusal
-    calls = message.get("tool_calls")
-    functions = [part(call, "function") for call in calls] if isinstance(calls, list) else []
-    tools = tuple(str(part(f, "name")) for f in (*functions, message.get("function_call")) if f)
+    tools = tools_called(message)
     finish = finish_of(choice.get("finish_reason"), text, tools)
     return Reply(
         text,

@@ -43,6 +43,12 @@ def part(value: Any, *keys: str) -> Any:
     return value
 
 
+def tools_called(message: dict[str, Any]) -> tuple[str, ...]:
+    calls = message.get("tool_calls")
+    functions = [part(call, "function") for call in calls] if isinstance(calls, list) else []
+    return tuple(str(part(f, "name")) for f in (*functions, message.get("function_call")) if f)
+
+
 def text_of(content: Any) -> str:
     """Content is text, or a list of blocks of which some are text."""
     if isinstance(content, list):

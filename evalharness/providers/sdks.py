@@ -10,7 +10,7 @@ SDKS = {"anthropic": "anthropic>=2.25,<3", "openai": "openai>=3.76,<4"}
 
 
 def require_sdk(provider: str) -> None:
-    name = provider if provider in SDKS else "openai"  # Ollama speaks OpenAI's protocol.
+    name = provider if provider in SDKS else "openai"  # It makes Ollama's requests too.
     if importlib.util.find_spec(name):
         return
     if "ipykernel" in sys.modules:

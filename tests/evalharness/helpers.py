@@ -1,4 +1,4 @@
-"""Small datasets, and a loopback server that speaks both providers' formats."""
+"""Small datasets, and a loopback server that speaks each provider's format."""
 
 import json
 import threading
@@ -71,6 +71,12 @@ class Answer:
         usage = {"prompt_tokens": 10, "completion_tokens": 2} if self.usage else None
         return {"choices": [choice], "usage": usage}
 
+    def as_ollama(self):
+        message = {"role": "assistant", "content": self.text, "thinking": self.thinking}
+        reason = {"complete": "stop", "truncated": "length"}[self.finish]
+        usage = {"prompt_eval_count": 10, "eval_count": 2} if self.usage else {}
+        return {"message": message | self.message, "done": True, "done_reason": reason, **usage}
+
     def as_anthropic(self):
         finish = {"complete": "end_turn", "truncated": "max_tokens", "refused": "refusal"}
         content = [{"type": "thinking", "thinking": self.thinking}] if self.thinking else []
@@ -117,6 +123,8 @@ class _Handler(BaseHTTPRequestHandler):
             return self.trickle()
         if answer.body:
             content = answer.body
+        elif "/api/chat" in self.path:
+            content = answer.as_ollama() if answer.status == 200 else {"error": answer.text}
         elif answer.status != 200:
             content = {"error": {"message": answer.text}}
         else:

@@ -69,7 +69,8 @@ def test_a_live_model_shows_its_progress_and_its_own_settings(server, progress, 
     free, _ = chat_predictors("ollama:tiny")
     assert progress == [f"Asking `ollama:tiny`: {n} of 6 replies." for n in range(7)]
     assert free.source == "Live replies of ollama:tiny"
-    assert free.settings["max_tokens"] == server.requests[0]["body"]["max_tokens"] == 200
+    sent = server.requests[0]["body"]["options"]
+    assert free.settings["max_tokens"] == sent["num_predict"] == 200
     assert "quantization" not in free.settings
     assert "max_tokens 200" in capsys.readouterr().out
 

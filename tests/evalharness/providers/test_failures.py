@@ -11,6 +11,7 @@ from evalharness.threads import pause
 from tests.evalharness.helpers import Answer, Spy, case, dataset, read_json, write_json
 
 both_sdks = pytest.mark.parametrize("provider", ["openai", "anthropic"])
+every_provider = pytest.mark.parametrize("provider", ["ollama", "openai", "anthropic"])
 ONE_CASE = dataset(case("a"))
 MANY = dataset(*(case(f"c{number}") for number in range(30)))
 MODERATED = Answer("Your input was flagged by moderation: 'my invalid API key'", 403)
@@ -185,7 +186,7 @@ def pauses(monkeypatch):
     return taken
 
 
-@both_sdks
+@every_provider
 def test_a_trickling_server_times_out_on_each_try_and_is_hung_up_on(server, provider, pauses):
     _, result = outcome(server, provider, Answer(trickle=True), timeout=1, max_retries=1)
     assert (result["error"], result["reason"]) == ("timeout", "No reply within 1 s.")
@@ -237,3 +238,80 @@ def test_a_repeated_option_is_named_and_the_last_counts(run_on_server, server):
     result = run_on_server("--provider=anthropic")
     assert "--provider is given 2 times" in result.err
     assert server.requests[-1]["path"] == "/v1/messages"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "the input length exceeds the context length",
+        "request (2622 tokens) exceeds the available context size (512 tokens)",
+    ],
+)
+def test_a_prompt_too_long_for_ollama_is_an_error_of_that_attempt(server, words):
+    report, result = outcome(server, "ollama", *[Answer(words, 400)] * 6, Answer(), cases=MANY)
+    assert (report["passed"], report["errors"]["request"]) == (24, 6)
+    assert "OLLAMA_CONTEXT_LENGTH" in result["reason"]
+
+
+def test_a_reply_that_ollama_gave_up_on_is_an_error(server):
+    _, result = outcome(server, "ollama", Answer(body={"message": {"content": "yes"}, "done": False}))
+    assert (result["passed"], result["error"]) == (False, "request")
+
+
+SHAPE = {"type": "object", "required": ["answer"]}
+
+
+@every_provider
+@pytest.mark.parametrize(
+    ("answer", "error"),
+    [
+        (Answer("yes"), "request"),
+        (Answer('{"other": "yes"}'), "request"),
+        (Answer('{"answer": "no"}'), None),
+        (Answer('<think>hmm</think>{"answer": "no"}'), None),
+        (Answer('{"answ', finish="truncated"), None),
+    ],
+)
+def test_a_schema_that_was_not_enforced_is_no_failure_of_the_model(server, provider, answer, error):
+    _, result = outcome(server, provider, answer, json_schema=SHAPE)
+    assert (result["passed"], result["error"]) == (False, error)
+    assert ("did not enforce the schema" in result["reason"]) == bool(error)
+
+
+def test_an_ollama_that_drops_the_schema_stops_the_run(server):
+    with pytest.raises(ProviderError, match="Before 0.31.2"):
+        outcome(server, "ollama", Answer("Sure! yes"), cases=MANY, json_schema=SHAPE)
+    assert len(server.requests) == 5
+
+
+@pytest.mark.parametrize("whose", ["specified", "specified workspace"])
+def test_a_reached_usage_limit_stops_the_run_and_it_resumes(run_on_server, server, whose):
+    words = f"You have reached your {whose} API usage limits. You will regain access on 2027-01-01."
+    server.answers = [Answer(), Answer(words, 400), Answer()]
+    stopped = run_on_server("--save-report", "r.json", provider="anthropic")
+    assert (stopped.code, len(server.requests)) == (2, 2)
+    assert "usage limit. Raise" in stopped.err and "2027-01-01" in stopped.err
+    assert run_on_server("--save-report", "r.json", provider="anthropic").code == 0
+    assert len(server.requests) == 4
+
+
+@pytest.mark.parametrize(
+    ("provider", "words", "named"),
+    [
+        ("anthropic", "This model does not support the effort parameter.", "--reasoning-effort."),
+        (
+            "anthropic",
+            "`temperature` and `top_p` cannot both be specified for this model.",
+            "--temperature with --top-p.",
+        ),
+        ("anthropic", "`temperature` is deprecated for this model.", "--temperature."),
+        ("openai", "Unsupported parameter: 'top_p' is not supported with this model.", "--top-p."),
+        ("ollama", '"m" does not support thinking', "--reasoning-effort."),
+    ],
+)
+def test_a_refused_setting_is_named_at_once(run_on_server, server, provider, words, named):
+    server.answers = [Answer(words, 400)]
+    options = "--temperature 0 --top-p 0.5 --reasoning-effort low".split()
+    result = run_on_server(*options, provider=provider)
+    assert (result.code, len(server.requests)) == (2, 1)
+    assert f"refuses {named}" in result.err

@@ -111,32 +111,45 @@ def test_what_ollama_is_sent(run_on_server, server, tmp_path, monkeypatch):
     options = "--temperature 0 --max-tokens 9 --seed 1 --top-p 0.5 --json-schema shape.json"
     run_on_server(*options.split(), "--system-prompt", "prompt.txt", "--save-report", "r.json")
     request = server.requests[0]
-    assert request["path"] == "/v1/chat/completions" and KEY not in str(request["headers"])
+    assert request["path"] == "/api/chat" and KEY not in str(request["headers"])
     assert request["body"] == {
         "model": "m",
         "messages": [
             {"role": "system", "content": "Be brief.\nZoë"},
             {"role": "user", "content": "question a"},
         ],
-        "temperature": 0,
-        "top_p": 0.5,
-        "max_tokens": 9,
-        "seed": 1,
-        "reasoning_effort": "none",
-        "response_format": {
-            "type": "json_schema",
-            "json_schema": {"name": "answer", "schema": {"type": "string"}, "strict": True},
-        },
+        "options": {"temperature": 0, "top_p": 0.5, "num_predict": 9, "seed": 1},
+        "think": False,
+        "format": {"type": "string"},
+        "stream": False,
+        "truncate": False,
+        "shift": False,
     }
     report = read_json(tmp_path / "r.json")
     assert report["prompt_hash"] == hashlib.sha256("Be brief.\nZoë".encode()).hexdigest()
     assert report["settings"]["temperature"] == 0 and "Be brief" not in str(report)
 
 
+def test_what_openai_is_sent(server):
+    server.answers = [Answer('"yes"')]
+    settings = {"temperature": 0, "top_p": 0.5, "seed": 1, "reasoning_effort": "low"}
+    connect("openai", "m", base_url=server.url, json_schema={"type": "string"}, **settings)("hi")
+    assert server.requests[0]["body"] == {
+        "model": "m",
+        "messages": [{"role": "user", "content": "hi"}],
+        "response_format": {
+            "type": "json_schema",
+            "json_schema": {"name": "answer", "schema": {"type": "string"}, "strict": True},
+        },
+        **settings,
+    }
+
+
 def test_what_anthropic_is_sent(server, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
     settings = {"system_prompt": "Be brief.", "temperature": 0, "json_schema": {"type": "string"}}
-    assert connect("anthropic", base_url=f"{server.url}/v1/", **settings)("hello") == "yes"
+    server.answers = [Answer('"yes"')]
+    assert connect("anthropic", base_url=f"{server.url}/v1/", **settings)("hello") == '"yes"'
     (request,) = server.requests
     assert request["path"] == "/v1/messages" and KEY in str(request["headers"])
     assert request["body"] == {

@@ -47,11 +47,17 @@ def url(tmp_path_factory):
     # One thread is slower on an idle machine, but does not crawl on a busy one.
     recipe = f'FROM {WEIGHTS}\nTEMPLATE """{template}"""\nPARAMETER num_thread 1\n'
     recipe += 'PARAMETER stop "."\n'  # Left alone, so small a model rambles to the token limit.
-    (home / "Modelfile").write_text(recipe, encoding="utf-8")
+    recipes = {
+        "small": recipe,
+        "narrow": "FROM small\nPARAMETER num_ctx 256\n",
+        "thinker": "FROM small\nPARSER qwen3.5\n",  # Ollama takes this for a thinking model.
+    }
     server = psutil.Popen([OLLAMA, "serve"], env=environment)
     try:
         wait_for(address)
-        subprocess.run([OLLAMA, "create", "small"], cwd=home, env=environment, check=True)
+        for name, text in recipes.items():
+            (home / "Modelfile").write_text(text, encoding="utf-8")
+            subprocess.run([OLLAMA, "create", name], cwd=home, env=environment, check=True)
         yield f"http://{host}/v1"
     finally:
         for process in (*server.children(recursive=True), server):
@@ -93,6 +99,26 @@ def test_an_unknown_model_stops_the_run(cli, url, provider):
 def test_a_schema_constrains_the_output(url):
     model = connect("ollama", "small", base_url=url, json_schema=SCHEMA, temperature=0)
     assert json.loads(model("Which colour is the sky?")) in ({"colour": "red"}, {"colour": "blue"})
+
+
+def test_a_dropped_schema_is_never_graded(url):
+    """An Ollama before 0.31.2 gives the error, and a later one the JSON."""
+    model = connect("ollama", "thinker", base_url=url, json_schema=SCHEMA, max_tokens=200, seed=1)
+    cases = dataset(case("sky", grader="json_schema", value=SCHEMA, input="Is the sky blue?"))
+    (result,) = run(cases, model)["trials"][0]["results"]
+    assert result["passed"] or (result["error"] and "0.31.2" in result["reason"]), result
+
+
+def test_a_prompt_that_does_not_fit_is_an_error_of_that_attempt(url):
+    question = "What is the capital of France?"
+    cases = dataset(
+        case("long", grader="substring", value="Paris", input="Some padding. " * 200 + question),
+        case("short", grader="substring", value="Paris", input=question),
+    )
+    report = run(cases, connect("ollama", "narrow", base_url=url, temperature=0, max_tokens=60))
+    long, short = report["trials"][0]["results"]
+    assert (long["error"], short["passed"]) == ("request", True), summarize(report)
+    assert "OLLAMA_CONTEXT_LENGTH" in long["reason"]
 
 
 def test_the_sample_suite_runs_to_a_page(cli, url, tmp_path):
