@@ -23,6 +23,8 @@ from evalharness.threads import for_each
 
 Progress = Callable[[int, int], None]
 
+_HELD_A_SECRET = "A secret in this output was blanked, with the reason, which could quote from it."
+
 
 @dataclass(frozen=True)
 class Job:
@@ -45,7 +47,9 @@ class Job:
 
 def carry_out(job: Job, results: Results, journal: Journal | None, warnings: list[str]) -> Report:
     plan = job.plan
-    redact = redactor(secret for m in (plan.model, plan.judge) if m for secret in m.secrets)
+    # An error's message was redacted more widely when it was raised.
+    secrets = [secret for m in (plan.model, plan.judge) if m for secret in m.secrets]
+    redact = redactor(secrets, for_outputs=True)
     advice = _attempt_all(job, results, journal, redact)
     report = build_report(plan.identity, [*plan.case_hashes], results, job.prices, job.judge_prices)
     if unsure := sum(result.finish == "unknown" for result in results.values()):
@@ -91,6 +95,8 @@ def _attempt_all(
 
     def keep(trial: int, result: Result) -> None:
         output, reason = result.output and redact(result.output), redact(result.reason)
+        if output != result.output and result.error is None:
+            reason = _HELD_A_SECRET
         if (output, reason) != (result.output, result.reason):
             result = replace(result, output=output, reason=reason)
         results[trial, result.id] = result
