@@ -19,7 +19,7 @@ from evalharness.plan import Plan, describe, require_judge
 from evalharness.redaction import REDACTED
 from evalharness.reports.building import Prices, Report, Results
 from evalharness.reports.comparison import ReportSource
-from evalharness.reports.storage import Journal, claim, same_file, write_report
+from evalharness.reports.storage import Journal, claim, keep_earlier, same_file, write_report
 from evalharness.text import content_hash, some_of
 
 _OF_THE_RUN = (
@@ -69,6 +69,7 @@ def regrade(
         return carry_out(job, results, None, warnings) | notes
     with claim(path), Journal(path, plan.identity) as journal:
         regraded = carry_out(job, results | journal.results, journal, warnings) | notes
+        regraded["earlier_report"] = keep_earlier(path, regraded, plan.identity)
         write_report(path, regraded)
     return regraded
 

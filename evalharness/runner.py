@@ -11,7 +11,7 @@ from evalharness.models import ModelFunction, as_model
 from evalharness.plan import Plan, make_plan
 from evalharness.reports.building import Prices, Report, Results
 from evalharness.reports.comparison import ReportSource
-from evalharness.reports.storage import Journal, claim, differences, same_file, write_report
+from evalharness.reports.storage import Journal, claim, differences, keep_earlier, same_file, write_report
 
 
 def run(
@@ -69,6 +69,8 @@ def _run_and_save(job: Job, path: Path, retry_errors: bool) -> Report:
     with Journal(path, plan.identity) as journal:
         report = carry_out(job, results | journal.results, journal, warnings)
         report["holdout_runs"] = looks
+        if not retry_errors:
+            report["earlier_report"] = keep_earlier(path, report, plan.identity)
         write_report(path, report)
         if log and not retry_errors:
             log.record()

@@ -21,6 +21,8 @@ def conclude(report: Report, path: Path | None, floor: float | None, no_regressi
     print(summarize(report))
     if path:
         print(printable(f"\nSaved the report to {path}"))
+    if path and (kept := report["earlier_report"]):
+        print(printable(f"The different report that was there is now {path.with_name(kept)}"))
     can_retry = bool(path) and not report["regraded_from"]
     if tripped := list(_gates(report, floor, no_regression, can_retry)):
         sys.stdout.flush()

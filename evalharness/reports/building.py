@@ -71,6 +71,7 @@ def build_report(
         "regressed": [],
         "baseline": None,
         "holdout_runs": None,
+        "earlier_report": None,
         "warnings": [],
         "case_ids": list(case_ids),
         "case_pass_rates": {name: passed / count for name, passed in passes.items()},

@@ -8,7 +8,7 @@ from evalharness.textfiles import write_atomically
 
 ENDINGS = {"html": (".html", ".htm"), "markdown": (".md", ".markdown"), "junit": (".xml",)}
 
-# It tells a file that may be written again from a README.md or a pom.xml.
+# It tells a file that may be written again from a README.md or an index.html.
 _MARK = b"\n<!-- evalharness report -->\n"
 
 
@@ -38,8 +38,7 @@ def render(report: Report, form: str) -> str:
 def write_rendered(out: Path, text: str) -> None:
     if out.exists():
         old = out.read_bytes() if out.is_file() else None
-        is_page = out.suffix.lower() in ENDINGS["html"]
-        if old is None or not (is_page or not old or old.rstrip().endswith(_MARK.strip())):
+        if old is None or (old and not old.rstrip().endswith(_MARK.strip())):
             raise HarnessError(
                 f"{out} exists and was not written by this command, so it will not be "
                 "overwritten. Give --out another name."

@@ -1,8 +1,10 @@
 """Save a report, and keep each paid reply until then so that a run can be resumed."""
 
+import itertools
 import json
 import os
 import re
+import shutil
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -25,6 +27,25 @@ def same_file(one: Path, other: Path) -> bool:
 
 def write_report(path: Path, report: Report) -> None:
     write_atomically(path, json_bytes(report))
+
+
+def keep_earlier(path: Path, report: Report, identity: Mapping[str, Any]) -> str | None:
+    """Copy aside the report at `path`, unless `report` repeats it. Returns the copy's name."""
+    if not path.exists() or not path.stat().st_size:
+        return None
+    with suppress(ValueError, TypeError, KeyError, AttributeError):  # What is unreadable is kept.
+        earlier = json.loads(path.read_bytes())
+        if not differences(earlier, identity) and _outcomes(earlier) == _outcomes(report):
+            return None
+    copies = (path.with_stem(f"{path.stem}.earlier-{number}") for number in itertools.count(1))
+    copy = next(copy for copy in copies if not os.path.lexists(copy))
+    shutil.copy2(path, copy)
+    return copy.name
+
+
+def _outcomes(report: Report) -> list[tuple[Any, ...]]:
+    results = (result for trial in report["trials"] for result in trial["results"])
+    return [(result["id"], result["output"], result["passed"]) for result in results]
 
 
 def journal_path(report_path: Path) -> Path:

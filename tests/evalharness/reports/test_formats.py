@@ -37,10 +37,11 @@ def test_the_format_follows_the_option_or_the_ending(cli, options, name, form):
     assert form == "junit" or "Confusion matrix" in text
 
 
-def test_somebody_elses_file_and_an_unknown_format_are_refused(cli):
-    Path("README.md").write_text("Ours", encoding="utf-8")
-    assert "not be overwritten" in cli("report", "r.json", "--out", "README.md").err
-    assert Path("README.md").read_text(encoding="utf-8") == "Ours"
+@pytest.mark.parametrize("name", ["README.md", "index.html"])
+def test_somebody_elses_file_and_an_unknown_format_are_refused(cli, name):
+    Path(name).write_text("Ours", encoding="utf-8")
+    assert "not be overwritten" in cli("report", "r.json", "--out", name).err
+    assert Path(name).read_text(encoding="utf-8") == "Ours"
     assert "html, markdown, junit" in cli("report", "r.json", "--format", "pdf").err
 
 

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from evalharness import HarnessError, run
+from evalharness import HarnessError, regrade, run
 from tests.evalharness.helpers import Answer, Spy, case, dataset, read_json, write_json
 
 JUDGED = dataset(case("a", grader="llm_judge"), case("b", grader="llm_judge"))
@@ -18,6 +18,31 @@ def test_the_saved_report_is_the_returned_one_and_nothing_else_remains(tmp_path)
     report = run(dataset(), Spy("yes", "één \ud800"), save_report="r.json", prices=(1, 2))
     assert read_json(tmp_path / "r.json") == report
     assert [path.name for path in tmp_path.iterdir()] == ["r.json"]
+
+
+def test_the_report_of_a_different_run_is_kept(run_on_server, server, tmp_path):
+    def save(*options):
+        result = run_on_server("--save-report", "r.json", *options)
+        assert result.code == 0
+        return result.out, (tmp_path / "r.json").read_bytes()
+
+    save()
+    _, first = save()
+    assert not list(tmp_path.glob("*earlier*"))
+    said, second = save("--temperature", 0)
+    assert "is now r.earlier-1.json" in said
+    server.answers = [Answer("no")]
+    save("--temperature", 0)
+    kept = [path.read_bytes() for path in sorted(tmp_path.glob("*earlier*"))]
+    assert kept == [first, second] and read_json(tmp_path / "r.json")["passed"] == 0
+
+
+def test_a_stopped_run_and_a_regrading_lose_no_report(tmp_path):
+    paid = run(dataset(), Spy("no"), save_report="r.json")
+    interrupt(dataset())
+    assert read_json(tmp_path / "r.json") == paid
+    regraded = regrade(run(dataset(), Spy()), dataset(), save_report="r.json")
+    assert read_json(tmp_path / regraded["earlier_report"]) == paid
 
 
 def test_a_killed_run_resumes_without_paying_again(run_on_server, server, suite, tmp_path):
