@@ -35,6 +35,7 @@ class Job:
     prices: Prices | None
     judge_prices: Prices | None
     on_progress: Progress | None
+    prompt_files: dict[str, str]
 
     def __post_init__(self) -> None:
         check_range("concurrency", self.concurrency, 1, 256, whole=True)
@@ -63,6 +64,7 @@ def carry_out(job: Job, results: Results, journal: Journal | None, warnings: lis
         "partial": plan.identity["limit"] is not None,
         "confusion": count_confusion(_labels(plan, results)),
         "dataset_file": journal and _seen_from(journal.report_path, plan.dataset.path),
+        "prompt_files": job.prompt_files,
         "case_hashes": plan.case_hashes,
         "input_hashes": {case.id: input_hash(case.input) for case in plan.cases},
         "failed_inputs": {c.id: redact(transcript(c.input)) for c in plan.cases if rates[c.id] < 1},

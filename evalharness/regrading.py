@@ -62,7 +62,8 @@ def regrade(
             results[trial, case.id] = old if case.id in settled else ungraded(case, old)
     cost = saved["cost"] or {}
     judge_prices = judge_prices or (None if plan.judge else cost.get("judge_prices"))
-    job = Job(plan, concurrency, cost.get("prices"), judge_prices, on_progress)
+    files = saved.get("prompt_files", {})
+    job = Job(plan, concurrency, cost.get("prices"), judge_prices, on_progress, files)
     notes = {"holdout_runs": saved["holdout_runs"]}
     warnings = _warnings(saved, plan, results)
     if path is None:

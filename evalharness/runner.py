@@ -1,6 +1,7 @@
 """Run a model on a dataset."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 from evalharness.datasets.cases import DatasetSource, load_dataset
@@ -11,7 +12,14 @@ from evalharness.models import ModelFunction, as_model
 from evalharness.plan import Plan, make_plan
 from evalharness.reports.building import Prices, Report, Results
 from evalharness.reports.comparison import ReportSource
-from evalharness.reports.storage import Journal, claim, differences, keep_earlier, same_file, write_report
+from evalharness.reports.storage import (
+    Journal,
+    claim,
+    differences,
+    keep_earlier,
+    same_file,
+    write_report,
+)
 
 
 def run(
@@ -31,6 +39,7 @@ def run(
     on_progress: Progress | None = None,
     prompt: str | None = None,
     limit: int | None = None,
+    prompt_files: Mapping[str, str] | None = None,
 ) -> Report:
     """Put each case of a split to `model`, `trials` times, and return the report as a dict.
 
@@ -40,12 +49,13 @@ def run(
     `retry_errors` repeats only the attempts that errored in that report. `prices` are per million
     tokens in and out. `on_progress` gets the attempts done and their total. `prompt` is a template
     in which `{{input}}` stands for a case's input. `limit` runs only the first cases.
+    `prompt_files` gives the report the names of the files behind `system_prompt` and `prompt`.
     """
     check_range("timeout", timeout, 0.001, 86_400)
     tested = as_model(model, timeout)
     judging = tested if judge is model else None if judge is None else as_model(judge, timeout)
     plan = make_plan(load_dataset(dataset), tested, judging, split, trials, baseline, prompt, limit)
-    job = Job(plan, concurrency, prices, judge_prices, on_progress)
+    job = Job(plan, concurrency, prices, judge_prices, on_progress, dict(prompt_files or {}))
     if save_report is None:
         if retry_errors:
             raise HarnessError("--retry-errors needs --save-report, naming the report to mend.")

@@ -35,7 +35,8 @@ def compare(
         from evalharness.reports.page import render_comparison
         from evalharness.reports.saved import load_with_outputs
 
-        page = render_comparison(outcome, load_with_outputs(baseline), load_with_outputs(report))
+        old, new = load_with_outputs(baseline), load_with_outputs(report)
+        page = render_comparison(outcome, old, new, [baseline.name, report.name])
         _write(out, page, baseline, report)
     if fail_on_regression and outcome["regressed"]:
         raise typer.Exit(1)

@@ -88,6 +88,7 @@ def run(
     if judge_base_url is None and judge_provider == provider:
         judge_base_url = base_url
     judge = choose_judge(judge_provider, judge_model, judge_base_url, timeout, max_retries)
+    files = {"system_prompt": system_prompt, "prompt": prompt}
     with resume_advice(save_report), progress_bar() as on_progress:
         report = runner.run(
             cases,
@@ -96,6 +97,7 @@ def run(
             trials=trials,
             limit=limit,
             prompt=_read_prompt(prompt, "prompt") if prompt else None,
+            prompt_files={name: file.name for name, file in files.items() if file},
             baseline=baseline,
             judge=judge,
             concurrency=default_concurrency(provider) if concurrency is None else concurrency,

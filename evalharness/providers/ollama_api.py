@@ -7,7 +7,6 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import Any
 
-import httpx2
 import openai
 
 from evalharness.models import Reply
@@ -43,8 +42,11 @@ def sender(endpoint: Endpoint) -> Callable[[str], Reply]:
     opening = [{"role": "system", "content": system}] if system else []
 
     def post(body: dict[str, Any]) -> Any:
-        response: Any = client.post("/api/chat", cast_to=httpx2.Response, body=body, stream=True)
-        return closing(response)
+        # As a stream, the response is left unread, so that a try can be timed and hung up on.
+        stream = client.post(
+            "/api/chat", cast_to=object, body=body, stream=True, stream_cls=openai.Stream[object]
+        )
+        return closing(stream.response)
 
     def send(text: str) -> Reply:
         messages = [*opening, {"role": "user", "content": text}]

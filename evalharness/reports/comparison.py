@@ -7,6 +7,7 @@ from typing import Any
 
 from evalharness.errors import HarnessError
 from evalharness.intervals import wilson_interval
+from evalharness.reports.setups import side_by_side
 from evalharness.text import counted, some_of
 
 ReportSource = Mapping[str, Any] | str | os.PathLike[str]
@@ -25,6 +26,7 @@ def compare(baseline: ReportSource, report: ReportSource) -> dict[str, Any]:
     Returns the ids that `improved`, stayed the `same` and `regressed`; the pass rates `before`
     and `after`; their `difference`, with the 95% `interval` of a paired bootstrap over cases; a
     `conclusion` (`better`, `worse`, `unclear` or `too few cases`); and that as an `explanation`.
+    `differs_in` names what sets the two runs apart, such as the model or a setting.
     """
     from evalharness.reports.saved import load_report
 
@@ -46,6 +48,7 @@ def compare(baseline: ReportSource, report: ReportSource) -> dict[str, Any]:
         "interval": interval,
         "conclusion": conclusion,
         "explanation": explanation,
+        "differs_in": [row.label.lower() for row in side_by_side(old, new) if row.differs],
         "warnings": caveats(old, new) + ([_PARTIAL] if new.get("limit") else []),
     }
 

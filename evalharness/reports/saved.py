@@ -95,6 +95,7 @@ class _Complete(_Estimate):
     holdout_runs: Count | None
     warnings: list[str]
     input_hashes: dict[str, str] = {}
+    prompt_files: dict[str, str] = {}
     confusion: dict[str, _Label] | None = None
 
 

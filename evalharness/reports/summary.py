@@ -110,6 +110,8 @@ def _comparison(comparison: Mapping[str, Any]) -> Iterator[str]:
     low, high = (f"{100 * end:+.1f}" for end in comparison["interval"])
     yield f"Before: {_rate(comparison['before'])}"
     yield f"After:  {_rate(comparison['after'])}"
+    if comparison.get("differs_in"):
+        yield f"The runs differ in: {', '.join(comparison['differs_in'])}"
     yield from _changes(comparison)
     yield ""
     yield (

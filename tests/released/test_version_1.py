@@ -184,6 +184,10 @@ def test_a_report_is_a_baseline_and_a_page(stored):
     assert "regressed" in evalharness.compare(folder / "report.json", today)
     said = run("evalharness", "run", "--dataset=suite.json", "--baseline=report.json", cwd=folder)
     assert "Passed 4 of 5" in said
+    (folder / "today.json").write_text(json.dumps(today), encoding="utf-8")
+    run("evalharness", "compare", "report.json", "today.json", "--out=both.html", cwd=folder)
+    date = json.loads((folder / "report.json").read_bytes())["date"]
+    assert date in (folder / "both.html").read_text("utf-8")
     run("evalharness", "report", "report.json", "--out=page.html", cwd=folder)
     assert "Your parcel will arrive on Tuesday." in (folder / "page.html").read_text("utf-8")
 

@@ -164,6 +164,18 @@ def test_the_confusion_matrix_adds_up():
     assert "precision" in summarize(report) and run(dataset(), Spy())["confusion"] is None
 
 
+def test_six_long_labels_fit_a_terminal():
+    labels = [f"question_about_topic_{n}" for n in range(6)]
+    cases = [case(label, grader="label", value=label) for label in labels]
+    report = run(dataset(*cases), Spy(labels[1]))
+    assert confusion_table(report["confusion"])[:2] == [
+        ["expected", *"ABCDEF", "(other)", "precision", "recall"],
+        ["A: question_about_topic_0", *"010000", "0", "-", "0%"],
+    ]
+    (header,) = [line for line in summarize(report).splitlines() if "precision" in line]
+    assert len(header) <= 80
+
+
 def test_many_labels_get_their_commonest_mistake_instead_of_a_grid():
     cases = [case(str(n), grader="label", value=f"l{n:02}") for n in range(40)]
     table = confusion_table(run(dataset(*cases), Spy("l00"))["confusion"])

@@ -254,7 +254,9 @@ def test_a_prompt_too_long_for_ollama_is_an_error_of_that_attempt(server, words)
 
 
 def test_a_reply_that_ollama_gave_up_on_is_an_error(server):
-    _, result = outcome(server, "ollama", Answer(body={"message": {"content": "yes"}, "done": False}))
+    _, result = outcome(
+        server, "ollama", Answer(body={"message": {"content": "yes"}, "done": False})
+    )
     assert (result["passed"], result["error"]) == (False, "request")
 
 
@@ -311,7 +313,7 @@ def test_a_reached_usage_limit_stops_the_run_and_it_resumes(run_on_server, serve
 )
 def test_a_refused_setting_is_named_at_once(run_on_server, server, provider, words, named):
     server.answers = [Answer(words, 400)]
-    options = "--temperature 0 --top-p 0.5 --reasoning-effort low".split()
+    options = ["--temperature", "0", "--top-p", "0.5", "--reasoning-effort", "low"]
     result = run_on_server(*options, provider=provider)
     assert (result.code, len(server.requests)) == (2, 1)
     assert f"refuses {named}" in result.err

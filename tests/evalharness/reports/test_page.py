@@ -47,12 +47,30 @@ def test_a_comparison_shows_the_changed_outputs_side_by_side(cli, tmp_path):
     assert not [tag for tag, found in page.tags if tag == "script" or {"src", "href"} & set(found)]
 
 
+def test_a_comparison_says_which_runs_it_compares(cli, run_on_server, tmp_path):
+    for name, text in (("v1", "Be brief."), ("renamed", "Be brief."), ("ask", "Q: {{input}}")):
+        (tmp_path / f"{name}.txt").write_text(text, encoding="utf-8")
+    run_on_server("--system-prompt", "v1.txt", "--seed", 1, "--save-report", "old.json")
+    changes = ("--model", "larger", "--prompt", "ask.txt", "--temperature", 0.5)
+    run_on_server(
+        "--system-prompt", "renamed.txt", "--seed", 1, *changes, "--save-report", "new.json"
+    )
+    said = cli("compare", "old.json", "new.json", "--out", "c.html").out
+    assert "differ in: model, prompt template, temperature\n" in said
+    page = Page(tmp_path / "c.html")
+    dates = [read_json(tmp_path / name)["date"] for name in ("old.json", "new.json")]
+    rows = ["old.jsonnew.json", "".join(dates), "mlarger", "not set0.5", "seed11", "noneask.txt ("]
+    assert [row for row in (*rows, "v1.txt (", "renamed.txt (") if row not in page.text] == []
+    assert page.tags.count(("tr", {"class": "differs"})) == 3
+
+
 def test_a_baseline_of_rates_alone_can_stand_on_the_page(cli, tmp_path):
     report = run(dataset(), Spy("no"), save_report="new.json")
     bare = {key: report[key] for key in ("dataset_version", "split", "case_ids")}
     write_json(tmp_path / "old.json", bare | {"case_pass_rates": dict.fromkeys("abc", 1)})
     assert cli("compare", "old.json", "new.json", "--out", "c.html").code == 0
-    assert "holds no outputs" in Page(tmp_path / "c.html").text
+    text = Page(tmp_path / "c.html").text
+    assert "holds no outputs" in text and "not recorded" in text and "differ in" not in text
     assert "ending in .html" in cli("compare", "old.json", "new.json", "--out", "c.md").err
 
 
