@@ -4,10 +4,12 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from evalharness.conversations import Input
 from evalharness.errors import RequestError
 from evalharness.graders.schemas import first_violation
 from evalharness.models import Reply
-from evalharness.text import answer_in, quoted
+from evalharness.text import quoted
+from evalharness.thinking import answer_in
 
 _ADVICE = "Check that this server and model can enforce all of the schema."
 _ADVICE_FOR_OLLAMA = (
@@ -17,13 +19,13 @@ _ADVICE_FOR_OLLAMA = (
 
 
 def held_to(
-    schema: dict[str, Any], send: Callable[[str], Reply], provider: str
-) -> Callable[[str], Reply]:
+    schema: dict[str, Any], send: Callable[[Input], Reply], provider: str
+) -> Callable[[Input], Reply]:
     """Return `send`, raising `RequestError` for a whole reply that the schema does not allow."""
     advice = _ADVICE_FOR_OLLAMA if provider == "ollama" else _ADVICE
 
-    def send_and_check(text: str) -> Reply:
-        reply = send(text)
+    def send_and_check(asked: Input) -> Reply:
+        reply = send(asked)
         if reply.finish in ("complete", "unknown") and (fault := _fault(schema, reply.text)):
             raise RequestError(
                 f"The server did not enforce the schema. {advice} The reply {fault}: "

@@ -9,6 +9,7 @@ from typing import Any
 
 import openai
 
+from evalharness.conversations import Input, messages_of
 from evalharness.models import Reply
 from evalharness.providers.endpoint import Endpoint
 from evalharness.providers.replies import finish_of, part, text_of, tools_called
@@ -22,7 +23,7 @@ _OPTIONS = {
 }
 
 
-def sender(endpoint: Endpoint) -> Callable[[str], Reply]:
+def sender(endpoint: Endpoint) -> Callable[[Input], Reply]:
     access = endpoint.client_options(openai)
     client = openai.OpenAI(**access | {"base_url": access["base_url"].removesuffix("/v1")})
     # These are the defaults of `/v1`, so a run samples alike through `ollama` and `openai`.
@@ -48,8 +49,8 @@ def sender(endpoint: Endpoint) -> Callable[[str], Reply]:
         )
         return closing(stream.response)
 
-    def send(text: str) -> Reply:
-        messages = [*opening, {"role": "user", "content": text}]
+    def send(asked: Input) -> Reply:
+        messages = [*opening, *messages_of(asked)]
         answer = endpoint.exchange(lambda: post({"messages": messages, **options}))
         if not isinstance(answer.get("message"), dict):
             raise endpoint.unreadable_reply()
