@@ -12,6 +12,7 @@ from autograder.course import answers_root
 from autograder.hidden import hidden_checks
 from autograder.masters.reference import Reference
 from autograder.results import CellResult, added_test
+from autograder.results.doubts import SEEN_BY
 from evalcourse.checks.discovery import all_exercises, find_exercise
 from evalcourse.checks.mode import grading
 from evalcourse.checks.model import Rule, RuleResult, Status
@@ -89,6 +90,8 @@ class Examiner:
         subject = Subject(name, self.learner, steps, solution=solution, shared=self.shared)
         subject.remarks = remarks
         finding = run_check(check, subject)
+        if finding and isinstance(check, Rule) and finding.status is not Status.NOT_ATTEMPTED:
+            finding.details |= {SEEN_BY: "the self-check too"}
         if finding and (finding.status, finding.message) == (Status.FAULT, FAULT_MESSAGE):
             # An assert failed, or the result has a shape that the check cannot read. If the check
             # itself is broken, the master fails it too, and then the cell counts for nobody.

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from autograder.sandbox.grader.confinement import confinement
 from evalcourse.console import put_scripts_on_path
 from evalcourse.course import ROOT_VARIABLE
 from tests.courses import ROOT, enter_course
@@ -22,6 +23,16 @@ def pytest_collection_modifyitems(config, items):
         left_out = [item for item in items if item.get_closest_marker("exhaustive")]
         items[:] = [item for item in items if not item.get_closest_marker("exhaustive")]
         config.hook.pytest_deselected(items=left_out)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def graded_on_any_computer(tmp_path_factory):
+    """The tests grade only their own code, so they also run where it cannot be confined."""
+    if confinement().level != "full":
+        os.environ["JUPYTER_CONFIG_PATH"] = str(folder := tmp_path_factory.mktemp("jupyter"))
+        (folder / "nbgrader_config.py").write_text(
+            "get_config().Autograder.allow_unconfined = True"
+        )
 
 
 @pytest.fixture(autouse=True)

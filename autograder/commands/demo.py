@@ -56,6 +56,6 @@ def command(
     write_generated(course)
     SyntheticClass(course).write(root / "submitted", students, damaged=True)
     console.print(f"Made a synthetic class of {students} in the scratch course {root}")
-    grade_class(course, Request(), console)
+    grade_class(course, Request(is_own_code=True), console)
     console.print(f"Open the report in a browser: {(course.results / 'report.html').as_uri()}")
     console.print("Formgrader and `autograder export` work in that folder. Delete it when done.")

@@ -39,14 +39,14 @@ _NOT_FOR_GRADING = {"jupyterlab", "nbgrader", "sqlalchemy"}
 _HANDED_OUT = ("checks", "data", "notebooks", "source")
 
 
-def write_archive(course: Course, out: Path) -> None:
+def write_archive(course: Course, out: Path, minutes: int = 10) -> None:
     require_place_for_zip(out, _SIGNATURE)
     if any(out.resolve().is_relative_to(course.root.resolve() / part) for part in _HANDED_OUT):
         raise CourseError(f"{out} would hold the answers, in a folder that students get.")
     refuse_slips(course)
     refuse_foreign_data(course)
     files = {f"course/{name}": path.read_bytes() for name, path in _copied_files(course).items()}
-    files |= {name: text.encode() for name, text in _made_files(course).items()}
+    files |= {name: text.encode() for name, text in _made_files(course, minutes).items()}
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         archive.comment = _SIGNATURE
@@ -74,9 +74,10 @@ def _copied_files(course: Course) -> dict[str, Path]:
     }
 
 
-def _made_files(course: Course) -> dict[str, str]:
+def _made_files(course: Course, minutes: int) -> dict[str, str]:
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
-    values = {"python": python, "assignment": shlex.quote(course.assignment)}
+    seconds = 60 * minutes - 30
+    values = {"python": python, "assignment": shlex.quote(course.assignment), "seconds": seconds}
     constraints = constraints_for(course)
     requirements = engine_requirements(without=_NOT_FOR_GRADING) + _own_packages(
         course, constraints

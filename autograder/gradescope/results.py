@@ -6,8 +6,7 @@ from typing import Any
 
 from autograder.masters.lessons import Lesson
 from autograder.results import CellResult, NotebookResult, StudentResult
-from evalcourse.checks.model import Status
-from evalcourse.checks.runner import FAULT_MESSAGE, all_passed
+from evalcourse.checks.runner import all_passed
 from evalcourse.display.checklist import as_text
 from evalcourse.notebook.cells import grade_id
 from evalcourse.notebook.code import parse
@@ -23,9 +22,19 @@ _SETTINGS = {
     "test_name_format": "text",
     "stdout_visibility": "hidden",
 }
+_MARK = "NOT SCORED"
+# Gradescope demands a score, and keeps it from students while any test waits for publishing.
 UNFINISHED = _SETTINGS | {
+    "score": 0,
     "output": "The grader did not finish, so this submission has no score yet. That is not a "
-    "zero, and your files have arrived. Please tell your instructor."
+    "zero, and your files have arrived. Please tell your instructor.",
+    "tests": [
+        {
+            "name": f"{_MARK}: the grader did not finish",
+            "status": "failed",
+            "visibility": "after_published",
+        }
+    ],
 }
 _INTRODUCTION = (
     "The visible checks are shown now. Your score also rests on hidden checks, and appears when "
@@ -47,20 +56,23 @@ def results_for(lessons: dict[str, Lesson], visible: StudentResult, graded: Stud
         for key, cell in lesson.cells.items()
         if cell.is_test
     ]
-    is_faulty = any(map(_needs_review, graded.notebooks.values())) or any(
-        rule.status is Status.FAULT and (rule.message == FAULT_MESSAGE or not rule.exercise)
-        for notebook in graded.notebooks.values()
-        for cell in notebook.cells.values()
-        for rule in cell.results
-    )
+    unscored = [test for test in tests if "score" not in test]
+    scored = [test for test in tests if "score" in test]
     notes = map(str, visible.state.file_notes + visible.not_found)
-    output = [*[_NOT_FINAL] * is_faulty, *notes, _INTRODUCTION]
-    results = _SETTINGS | {"output": _paragraphs(output), "tests": at_once + tests}
-    total = round(sum(test.get("score", 0) for test in tests), 6)
-    unscored = [test["name"] for test in tests if "score" not in test]
-    # A zero of which a part is unknown would read as the student's own.
-    score = {"score": total} if total or not unscored else {}
-    return results | score | {"extra_data": {"not_scored": unscored}}
+    return _SETTINGS | {
+        "score": round(sum(test["score"] for test in scored), 6),
+        "output": _paragraphs([_NOT_FINAL * _is_faulty(lessons, visible), *notes, _INTRODUCTION]),
+        "tests": unscored + at_once + scored,
+        "extra_data": {"not_scored": [test["name"] for test in unscored]},
+    }
+
+
+def _is_faulty(lessons: dict[str, Lesson], visible: StudentResult) -> bool:
+    return any(map(_needs_review, visible.notebooks.values())) or any(
+        visible.notebooks[name].cells[key].undecided
+        for name, lesson in lessons.items()
+        for key in _with_visible_part(lesson)
+    )
 
 
 def _visible_test(lesson: Lesson, notebook: NotebookResult) -> Json:
@@ -102,7 +114,8 @@ def _scored_test(lesson: Lesson, notebook: NotebookResult, key: str) -> Json:
     feedback = as_text(cell.results, details=False) if notebook.handed_in else _not_found(lesson)
     test = {"name": f"{lesson.title}: {key}", "visibility": "after_published"}
     if cell.auto is None or (notebook.doubt and not cell.passed) or _needs_review(notebook):
-        return test | {"output": _paragraphs([_NOT_SCORED, feedback])}
+        marked = {"name": f"{_MARK}: {test['name']}", "status": "failed"}
+        return test | marked | {"output": _paragraphs([_NOT_SCORED, feedback])}
     return test | {"score": cell.auto, "max_score": cell.points, "output": _paragraphs([feedback])}
 
 

@@ -18,7 +18,7 @@ from autograder.intake import Intake, Submission, collect
 from autograder.masters.lessons import Lesson, read_lessons
 from autograder.reports.folder import ResultsFolder
 from autograder.results import StudentResult
-from autograder.sandbox.grader.confinement import confinement
+from autograder.sandbox.grader.confinement import confinement, require_confinement
 from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from evalcourse.notes import sentences
@@ -40,6 +40,7 @@ class Request:
     due: str | None = None
     extensions: Sequence[str] = ()
     merge: bool | None = None
+    is_own_code: bool = False  # as in the demo, which therefore needs no confinement
 
 
 def plain_console() -> Console:
@@ -51,6 +52,8 @@ def grade_class(course: Course, request: Request, console: Console) -> None:
     say = console.print
     with settings.course_lock(course, say):
         config, lessons = course.nbgrader_config(), read_lessons(course)
+        if not request.is_own_code:
+            require_confinement(config)
         path = request.path or settings.course_folder(course, config, "submitted")
         if request.path is None and not path.exists():
             raise CourseError(

@@ -10,6 +10,7 @@ from autograder.grading.arrivals import Task, is_answered, take_in
 from autograder.intake import HandedIn
 from autograder.masters.lessons import Lesson, is_automatic
 from autograder.results import CellResult, NotebookResult, StudentResult, added_test
+from autograder.results.doubts import saved_run
 from autograder.results.outputs import with_inert_text
 from autograder.results.problems import explain_problems
 from autograder.results.state import NotebookState
@@ -74,8 +75,7 @@ def _grade(handed_in: HandedIn, lesson: Lesson, sandbox: "Sandbox") -> NotebookR
         restored, mended = restore(handed_in.notebook, lesson.master, for_marker=True)
         repairs = handed_in.repairs + mended
         ran = sandbox.grade(lesson.name, restored)
-        python = handed_in.notebook["metadata"].get("language_info", {}).get("version", "")
-        found = explain_problems(ran.notebook, lesson.blank, str(python))
+        found = explain_problems(ran.notebook, saved_run(handed_in.notebook), lesson.blank)
         result = _scored(replace(ran, notes=ran.notes + found.notes), lesson, repairs)
         return replace(result, problems=found.problems, doubt=found.doubt)
     except Exception as error:

@@ -18,6 +18,16 @@ DEEPEST_ZIP = 5
 _OFFICE = {".docx", ".xlsx", ".pptx", ".odt", ".ods", ".pages", ".whl", ".npz"}
 _OTHER_ARCHIVES = {".7z", ".rar", ".tar", ".gz", ".tgz", ".bz2", ".xz"}
 _STARTS_AS_NOTEBOOK = re.compile(rb'\W*\{\s*"(cells|nbformat\w*|metadata|worksheets)"')
+_FAILURE = re.compile(r"""'output_type': 'error'|['"][✗○] """)
+RAN_WELL = "ran_well"  # in a cell's metadata: it was saved without an error or a failed self-check
+
+
+def forget_outputs(notebook: Notebook) -> None:
+    for cell in notebook["cells"]:
+        if "outputs" in cell:
+            has_failed = _FAILURE.search(str(cell["outputs"]))
+            cell["metadata"][RAN_WELL] = cell.get("execution_count") is not None and not has_failed
+            cell["outputs"] = []
 
 
 @dataclass(frozen=True)
@@ -109,9 +119,7 @@ class Reader:
             return
         if len(notebook["cells"]) > MOST_CELLS:
             raise Refused(f"is past the limit of {MOST_CELLS:,} cells")
-        for cell in notebook["cells"]:
-            if "outputs" in cell:
-                cell["outputs"] = []
+        forget_outputs(notebook)
         # Dropping the container lets go of an inner zip's bytes.
         yield Copy(replace(upload, file=File(file.parts, Path())), notebook, repairs)
 

@@ -11,9 +11,12 @@ from nbgrader.preprocessors import NbGraderPreprocessor, SaveAutoGrades
 from autograder.course import require_checks
 from autograder.gradebook.settings import private_paths
 from autograder.grading.pool import Failure, Pool, Setting
+from autograder.intake.reader import forget_outputs
 from autograder.results import NotebookResult
+from autograder.results.doubts import saved_run
 from autograder.results.outputs import with_inert_text
 from autograder.results.problems import explain_problems
+from autograder.sandbox.grader.confinement import require_confinement
 from autograder.sandbox.grader.sandbox import Sandbox
 from evalcourse.course import Course
 from evalcourse.errors import CourseError
@@ -22,7 +25,7 @@ from evalcourse.notebook.files import notebook_bytes, read_notebook
 from evalcourse.notebook.repair import restore, unanswered
 
 Resources = dict[str, Any]
-_REVIEW = "repairs_need_review"
+_PASSED_ON = "autograder"  # in the metadata, as nbgrader writes a file between our two steps
 
 # nbgrader makes its steps anew for every notebook, but one exporter for a whole command.
 _pools: WeakKeyDictionary[object, dict[Course, Pool]] = WeakKeyDictionary()
@@ -38,11 +41,12 @@ class RestoreNotebook(NbGraderPreprocessor):  # type: ignore[misc]
     def preprocess(self, nb: Any, resources: Resources) -> tuple[Any, Resources]:
         where = resources["nbgrader"]
         master = _course(self.config, resources).masters[where["notebook"]]
-        restored, repairs = restore(read_notebook(notebook_bytes(nb))[0], master, for_marker=True)
+        forget_outputs(handed_in := read_notebook(notebook_bytes(nb))[0])
+        restored, repairs = restore(handed_in, master, for_marker=True)
         for repair in repairs:
             self.log.warning("%s, %s: %s", where["student"], where["notebook"], repair)
-        # nbgrader writes the notebook to a file between this step and the next.
-        restored["metadata"][_REVIEW] = any(repair.needs_review for repair in repairs)
+        needs_review = any(repair.needs_review for repair in repairs)
+        restored["metadata"][_PASSED_ON] = [needs_review, saved_run(handed_in)]
         return nbformat.from_dict(with_inert_text(restored, unanswered(master))), resources
 
 
@@ -56,10 +60,10 @@ class GradeInSandbox(SaveAutoGrades):  # type: ignore[misc]
         if isinstance(graded, Failure):
             raise CourseError(graded.reason)
         self._graded: NotebookResult = graded
-        found = explain_problems(graded.notebook, unanswered(course.masters[name]))
-        self._needs_review = graded.notebook["metadata"].pop(_REVIEW, False) or any(
-            note.needs_review for note in graded.notes
-        )
+        is_guessed, saved = graded.notebook["metadata"].pop(_PASSED_ON)
+        found = explain_problems(graded.notebook, saved, unanswered(course.masters[name]))
+        is_noted = any(note.needs_review for note in graded.notes)
+        self._needs_review = bool(is_guessed or is_noted or found.doubt)
         for text in filter(None, [*found.problems, found.doubt, *graded.notes, graded.fault]):
             self.log.warning("%s, %s: %s", student, name, text)
         return super().preprocess(nbformat.from_dict(graded.notebook), resources)  # type: ignore[no-any-return]
@@ -79,6 +83,7 @@ class GradeInSandbox(SaveAutoGrades):  # type: ignore[misc]
         pools = _pools.setdefault(self.parent, {})
         if course not in pools:
             require_checks(course)
+            require_confinement(self.config)
             stack, setting = ExitStack(), Setting(course, {}, private_paths(course, self.config))
             pools[course] = pool = stack.enter_context(Pool(setting))
             finalize(self.parent, stack.close)

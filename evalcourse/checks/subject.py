@@ -243,6 +243,8 @@ def _kind(raised: Raised) -> str:
 def _cause(raised: Raised) -> str:
     if raised.builtin_kinds[0] == "TypeError" and "unhashable type" in raised.text:
         return "A list or dict cannot be looked up in a set or dict: check the type first."
+    if raised.text.startswith(("bdb.BdbQuit", "EOFError")):
+        return "`input()` raises EOFError in a check, and `breakpoint()` BdbQuit. Remove that call."
     if raised.by_stand_in:
         return "Check what you pass to the earlier lesson's function, and in what order."
     return ""

@@ -20,6 +20,8 @@ _CHECK_IN_A_SCRIPT = "from evalcourse.lesson import check; check('score_response
 _GRADE_WITH_FILES_IN_USE = """
 import glob, os, stat, subprocess, sys
 os.chdir("demo")
+with open("nbgrader_config.py", "a") as config:
+    config.write("c.Autograder.allow_unconfined = True\\n")
 for page in glob.glob("results/harness/**/*.html", recursive=True):
     os.chmod(page, stat.S_IREAD)
 with open("results/harness/grades.csv"):

@@ -21,7 +21,7 @@ fi
 # The image's Python may be too old. uv fetches the course's version if the system lacks it.
 # Student code has to be able to read that Python, so one in root's home folder will not do.
 rm -rf "$runtime"
-python3 -m pip install --quiet --target "$runtime/tools" uv
+python3 -m pip install --quiet --target "$runtime/tools" uv==0.13.15
 uv=$runtime/tools/bin/uv
 export UV_PYTHON_INSTALL_DIR=$runtime/python
 # Compiling a library when it is imported would come out of a student's time.

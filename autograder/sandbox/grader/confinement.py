@@ -6,6 +6,8 @@ import sys
 from dataclasses import dataclass
 from functools import cache
 
+from traitlets.config.loader import Config
+
 from autograder.sandbox.interpreter import clean_environment, command_for
 from autograder.sandbox.linux.guards import GUARDS
 from evalcourse.errors import CourseError
@@ -13,9 +15,9 @@ from evalcourse.errors import CourseError
 VARIABLE = "AUTOGRADER_CONFINEMENT"
 
 _READS_AND_WRITES = (
-    "Student code can read and change any file that you can, the answers and the gradebook included"
+    "Only a hook in Python guards your files, so determined student code can read and change any "
+    "file that you can, the answers and the gradebook included"
 )
-_ADVICE = "Grade work that you do not trust on Linux, or in a virtual machine."
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ def confinement() -> Confinement:
         return Confinement(
             "none",
             "Each notebook runs in a process of its own, with limits on time, memory and output. "
-            f"{_READS_AND_WRITES}, use the network, and leave processes behind. {_ADVICE}",
+            f"{_READS_AND_WRITES}, use the network, and leave processes behind.",
         )
     lacking = _lacking()
     if not lacking:
@@ -53,6 +55,18 @@ def confinement() -> Confinement:
     else:
         parts.append("seccomp keeps it from using the network and starting processes.")
     return Confinement("none" if len(lacking) == len(GUARDS) else "partial", " ".join(parts))
+
+
+def require_confinement(config: Config) -> None:
+    """Students' work runs without full confinement only if the instructor has said so."""
+    found = confinement()
+    if found.level != "full" and config.Autograder.get("allow_unconfined") is not True:
+        raise CourseError(
+            f"Nothing was graded, because this computer cannot confine student code fully. "
+            f"{found.description} The safe ways are Linux, WSL 2 on Windows, or a Linux container. "
+            "To grade here all the same, add this line to nbgrader_config.py: "
+            "c.Autograder.allow_unconfined = True"
+        )
 
 
 def forks() -> bool:

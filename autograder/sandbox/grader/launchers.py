@@ -119,13 +119,17 @@ class Forking:
 
 
 class _Spawned:
-    def __init__(self, home: Path, draws: bool, imports: Sequence[str]) -> None:
+    def __init__(
+        self, home: Path, private: Sequence[Path], imports: Sequence[str], draws: bool
+    ) -> None:
         self._token = secrets.token_bytes(16)
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._listener.settimeout(0.1)
         settings = {
             "forks": False,
             "draws": draws,
+            "scratch": str(home / "scratch"),
+            "private": [str(path.resolve()) for path in private],
             "imports": imports,
             "grader": os.getpid(),
             "port": self._listener.getsockname()[1],
@@ -159,9 +163,9 @@ class _Spawned:
 class Spawning:
     """macOS and Windows: every process is a new interpreter, and the next one loads meanwhile."""
 
-    def __init__(self, home: Path, imports: Sequence[str]) -> None:
-        self._spawn = partial(_Spawned, home, imports=imports)
-        self._spares = {False: self._spawn(draws=False)}
+    def __init__(self, home: Path, private: Sequence[Path], imports: Sequence[str]) -> None:
+        self._spawn = partial(_Spawned, home, private, imports)
+        self._spares = {False: self._spawn(False)}
         self._current: _Spawned | None = None
 
     def start(self, draws: bool, memory_mb: int) -> tuple[socket.socket, int]:

@@ -80,6 +80,7 @@ class NotebookGrader:
                         passed.append(test)
                         if passes_control(run, test.plain):
                             yield from ((t.name, CellResult([fault("", FORGED)])) for t in passed)
+        self._note_trespass(run)
         for function in run.refused:
             self.transcript.note(Note("call_refused", {"function": function}))
         if passed and (
@@ -99,6 +100,11 @@ class NotebookGrader:
                 ):
                     with suppress(Stopped):
                         run.run_test(plain)
+        self._note_trespass(run)
+
+    def _note_trespass(self, run: NotebookRun) -> None:
+        if run.has_trespassed:
+            self.transcript.note(Note("trespassed", needs_review=True))
 
     def _run_cell(self, run: NotebookRun, at: int, is_shown: bool) -> None:
         is_left_out = run.leaves_out(self._code[at]) or run.is_out_of_time

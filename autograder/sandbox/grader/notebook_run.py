@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 from autograder.sandbox.grader.process import Host, StudentProcess
@@ -44,6 +43,7 @@ class NotebookRun:
 
     def __init__(self, host: Host, conditions: Conditions) -> None:
         self.fault = ""
+        self.has_trespassed = False  # tried what only the audit hook refused
         self.refused: list[str] = []  # the functions that met a PermissionError
         self._host, self._conditions = host, conditions
         self._steps_in_force = conditions.earlier_steps
@@ -84,7 +84,12 @@ class NotebookRun:
 
     def call(self, call: Call) -> Observation:
         last_line = max((code.source.count("\n") + 1 for code in self._cells_so_far), default=0)
-        read = partial(read_observation, last_line=last_line)
+
+        def read(reply: Any) -> Observation:
+            seen = read_observation(reply, last_line)
+            self.has_trespassed |= reply.get("trespass") is True
+            return seen
+
         try:
             process = self._ready_process()
             with self._lending(call.steps) as steps:
@@ -157,8 +162,10 @@ class NotebookRun:
         process.boundary.on_progress = note_progress
         request = (code.source, code.fatal, code.is_test)
         try:
-            return process.ask("run_cell", request, self._conditions.limits.seconds, read_cell)
+            reply = process.ask("run_cell", request, self._conditions.limits.seconds, read_cell)
         except Stopped:
             code.is_left_out = running in code.fatal or len(code.fatal) >= _MOST_FATAL
             code.fatal.append(running)
             raise
+        self.has_trespassed |= "trespass" in reply.events
+        return reply

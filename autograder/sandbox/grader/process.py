@@ -48,7 +48,7 @@ class Host:
         self.launcher: Launcher = (
             Forking(self.home, guards, private, imports, account)
             if self.forks
-            else Spawning(self.home, imports)
+            else Spawning(self.home, private, imports)
         )
 
     def new_folder(self) -> Path:

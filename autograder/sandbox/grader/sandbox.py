@@ -14,6 +14,7 @@ from autograder.masters.reference import Reference
 from autograder.results import CellResult, NotebookResult
 from autograder.results.trial import Trial, cause_of
 from autograder.sandbox.grader.imports import import_lines
+from autograder.sandbox.grader.lending import lent_steps
 from autograder.sandbox.grader.notebook_grader import Master, NotebookGrader
 from autograder.sandbox.grader.notebook_run import Conditions, NotebookRun
 from autograder.sandbox.grader.plain_tests import SAYS_NO, failed
@@ -21,7 +22,6 @@ from autograder.sandbox.grader.process import Host
 from autograder.sandbox.grader.splitting import refuse_autotest, split_tests, without_hidden_tests
 from autograder.sandbox.grader.transcript import Transcript
 from autograder.sandbox.protocol.limits import notebook_seconds
-from evalcourse.checks.discovery import all_exercises
 from evalcourse.checks.model import Status
 from evalcourse.checks.overrides import Steps, swapped
 from evalcourse.checks.runner import FAULT_MESSAGE
@@ -117,7 +117,7 @@ class Sandbox:
 
     @contextmanager
     def _grader(self, name: str, cells: list[Cell]) -> Iterator[NotebookGrader]:
-        master, steps = self._masters[name], self._earlier_steps(name)
+        master, steps = self._masters[name], self._earlier_steps(name, cells)
         limits = self._course.limits(f"{self._course.assignment}/{name}")
         draws = any("matplotlib" in cell["source"] for cell in cells)
         conditions = Conditions(limits, notebook_seconds(limits, len(master.tests)), steps, draws)
@@ -142,17 +142,11 @@ class Sandbox:
             self._host = Host(self._source, self._private, import_lines(given), self._account)
         return self._host
 
-    def _earlier_steps(self, name: str) -> Steps:
-        needs = {
-            need
-            for exercise in all_exercises().values()
-            if (exercise.assignment, exercise.notebook) == (self._course.assignment, name)
-            for need in exercise.needs
-        }
-        for need in needs:
-            self._reference.namespace(need)  # loaded now, and not in a student's time
-        graded_here = {grade_id(cell) for cell in self._masters[name].cells}
-        return {need: self._reference.function(need) for need in sorted(needs - graded_here)}
+    def _earlier_steps(self, name: str, cells: list[Cell]) -> Steps:
+        steps = lent_steps(self._course, name, cells)
+        for step in steps:
+            self._reference.namespace(step)  # loaded now, and not in a student's time
+        return {step: self._reference.function(step) for step in steps}
 
 
 def _counted(test: str, result: CellResult, trial: Trial) -> CellResult:

@@ -3,21 +3,16 @@
 import ctypes
 import os
 import signal
-import sys
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
+from autograder.sandbox.audit_hook import AuditHook
 from autograder.sandbox.linux.account import become, ids_of
 from autograder.sandbox.protocol import limits
 
 GUARDS = ("landlock", "seccomp")
 _PR_SET_PDEATHSIG = 1
-_STARTS_A_PROGRAM = frozenset(
-    {"os.exec", "os.fork", "os.forkpty", "os.posix_spawn", "os.spawn", "os.startfile", "os.system"}
-    | {"subprocess.Popen", "_winapi.CreateProcess"}
-)
 
 
 class Guards:
@@ -27,7 +22,9 @@ class Guards:
         self, wanted: Collection[str], writable: Path, private: Sequence[str], account: str = ""
     ) -> None:
         self._ids, self._private = ids_of(account) if account else None, private
-        self._files = self._calls = None
+        self._files = self._calls = self._hook = None
+        if {*GUARDS} - {*wanted}:
+            self._hook = AuditHook(writable, [Path(path) for path in private])
         if "landlock" in wanted:
             from autograder.sandbox.linux.landlock import FileRules
 
@@ -49,8 +46,8 @@ class Guards:
             self._files.apply()
         if self._calls:
             self._calls.apply()
-        else:
-            refuse_programs()
+        if self._hook:
+            self._hook.install()
 
 
 def _limit_resources(memory_mb: int) -> None:
@@ -66,16 +63,6 @@ def _limit_resources(memory_mb: int) -> None:
         allowed = resource.getrlimit(kind)[1]
         limit = most if allowed == resource.RLIM_INFINITY else min(most, allowed)
         resource.setrlimit(kind, (limit, limit))
-
-
-def refuse_programs() -> None:
-    """Where the kernel does not: keeps an honest `os.system("pip ...")` from doing anything."""
-
-    def refuse(event: str, arguments: Any) -> None:
-        if event in _STARTS_A_PROGRAM:
-            raise PermissionError("Other programs cannot be started during grading.")
-
-    sys.addaudithook(refuse)
 
 
 def probe() -> None:

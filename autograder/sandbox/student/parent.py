@@ -15,7 +15,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
-from autograder.sandbox.linux.guards import Guards, refuse_programs
+from autograder.sandbox.audit_hook import AuditHook
+from autograder.sandbox.linux.guards import Guards
 from autograder.sandbox.scratch import remove_tree
 from autograder.sandbox.student import server
 from autograder.sandbox.student.shell import Shell, start_shell
@@ -117,7 +118,8 @@ def _become_student_process(settings: dict[str, Any]) -> None:
     # On Windows the process that the grader started may be only a launcher.
     link.sendall(bytes.fromhex(settings["token"]) + os.getpid().to_bytes(4))
     _silence()
-    refuse_programs()
+    followed = ("/proc/stat", f"/proc/{settings['grader']}/stat")  # what `_follow` reads on Linux
+    AuditHook(Path(settings["scratch"]), [*map(Path, settings["private"])], *followed).install()
     server.serve(shell, link)
 
 

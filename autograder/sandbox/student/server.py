@@ -10,6 +10,7 @@ from functools import reduce
 from importlib import import_module
 from typing import Any, NoReturn
 
+from autograder.sandbox.audit_hook import attempts
 from autograder.sandbox.protocol.boundary import Boundary, Function, name_of
 from autograder.sandbox.protocol.wire import Channel
 from autograder.sandbox.student.shell import Shell
@@ -70,11 +71,16 @@ class _Server:
             signal.alarm(0)  # left set by an experiment, it would go off during a check
         if threading.active_count() > threads:
             record.events.add("thread")
+        if attempts:
+            record.events.add("trespass")
         return [record.outputs, sorted(record.events), record.error, record.last_value]
 
     def observe(self, call: dict[str, Any]) -> dict[str, Any]:
         seen = LocalLearner(self._names, owns_batches=True).call(Call(**call))
-        return vars(seen) | {"raised": seen.raised and vars(seen.raised)}
+        return vars(seen) | {
+            "raised": seen.raised and vars(seen.raised),
+            "trespass": bool(attempts),
+        }
 
 
 def serve(shell: Shell, link: socket.socket) -> NoReturn:

@@ -174,16 +174,19 @@ def test_a_fault_of_ours_is_no_zero(box):
         as_root("rm", hidden)
     later = shown(results, "after_published")
     assert [test["score"] for test in later if "score" in test] == [3] == [results["score"]]
-    assert "total is not final" in results["output"] and "not a zero" in later[0]["output"]
+    assert (
+        results["tests"][0]["name"].startswith("NOT SCORED") and "not a zero" in later[0]["output"]
+    )
 
 
-def test_a_grader_that_cannot_start_leaves_no_score(box):
+def test_a_grader_that_cannot_start_leaves_a_valid_file(box):
     as_root("mv", box / "runtime/venv", box / "runtime/moved")
     try:
-        results, _ = submit(box, work(), status=127)
+        results, _ = submit(box, work())
     finally:
         as_root("mv", box / "runtime/moved", box / "runtime/venv")
-    assert "not a zero" in results["output"] and not {"score", "tests"} & results.keys()
+    assert "not a zero" in results["output"] and results["score"] == 0
+    assert shown(results, "after_published")[0]["name"].startswith("NOT SCORED")
 
 
 def test_the_set_up_leaves_any_other_folder_alone(course, tmp_path):

@@ -7,6 +7,7 @@ import shutil
 
 import pytest
 
+from evalcourse.notebook.cells import is_test
 from evalcourse.notebook.files import notebook_bytes, read_notebook
 from evalcourse.workspace.progress import progress
 from evalcourse.workspace.updates import repair
@@ -24,18 +25,23 @@ from tests.helpers import cell_of, code_cell, run, solved, untouched
 pytestmark = pytest.mark.xdist_group("accidents")
 RIGHT = cell_of(solved(SCORING), "score_response")["source"]
 STUB = cell_of(untouched(SCORING), "score_response")["source"]
+NEWER_METHOD = RIGHT.replace("    try:", "    (1).is_from_the_future()\n    try:")
 WITH_TABLE = RIGHT.replace("LABELS", "KNOWN")
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk"
 PIXEL += "+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 PREDICTION = "I predict that the third reply is valid but not correct, and the others fail."
 
 
-def file_with(answer, *own, essay=None, version="3.11.0"):
+def file_with(answer, *own, essay=None, version="3.11.0", passed=False):
     notebook = untouched(SCORING)
     notebook["metadata"]["language_info"]["version"] = version
     cell = cell_of(notebook, "score_response")
     cell["source"], at = answer, notebook["cells"].index(cell)
     notebook["cells"][at:at] = [code_cell(each) if isinstance(each, str) else each for each in own]
+    for test in filter(is_test, notebook["cells"]) if passed else ():
+        shown = {"text/plain": "✓ 1 of 1 rule passed."}
+        test["execution_count"] = 9
+        test["outputs"] = [{"output_type": "display_data", "metadata": {}, "data": shown}]
     notebook["cells"].append(QUESTION | {"source": "YOUR ANSWER HERE"} | (essay or {}))
     return notebook_bytes(notebook)
 
@@ -108,6 +114,27 @@ CLASS = {
         "needs_review",
         "SyntaxError",
     ),
+    "colab-quotes": (
+        file_with(RIGHT + "\nprint(f'{1 ?? 2}')", version=""),
+        0,
+        "needs_review",
+        "SyntaxError",
+    ),
+    **{
+        name: (
+            file_with(RIGHT.replace("    try:", f"    {line}\n    try:")),
+            0,
+            "needs_review",
+            cause,
+        )
+        for name, line, cause in [
+            ("old-library", "import statistics; statistics.gone", "AttributeError"),
+            ("prompt", "input()", "EOFError"),
+            ("debugger", "breakpoint()", "Quit"),
+        ]
+    },
+    "passed-there": (file_with(NEWER_METHOD, passed=True), 0, "needs_review", "AttributeError"),
+    "failed-there": (file_with(NEWER_METHOD), 0, "graded", ""),
     "counts": (
         in_conflict(file_with(RIGHT), b'"execution_count": null', b'"execution_count": 7'),
         20,
@@ -162,7 +189,7 @@ def test_the_sheet_the_page_and_the_report_say_why(ours, student):
     assert points == 20 or cause in attention
 
 
-@pytest.mark.parametrize("student", CLASS)
+@pytest.mark.parametrize("student", sorted({*CLASS} - {"debugger"}))  # pytest would open its own
 def test_status_gives_the_same_verdict(student, tmp_path):
     data, points, *_ = CLASS[student]
     (tmp_path / f"{SCORING}.ipynb").write_bytes(data)

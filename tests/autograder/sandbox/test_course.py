@@ -10,13 +10,16 @@ from autograder.exam import Examiner
 from autograder.masters.reference import Reference
 from autograder.results import CellResult
 from autograder.sandbox.grader.process import StudentProcess
+from autograder.sandbox.grader.sandbox import Sandbox
 from evalcourse.checks.model import Status
 from evalcourse.checks.observe import LocalLearner
+from evalcourse.course import Course
 from evalcourse.notebook.cells import grade_id, is_solution, is_test
 from evalcourse.notebook.files import notebook_bytes, read_notebook
 from evalcourse.notebook.repair import restore
 from tests.autograder.sandbox.helpers import (
     HARNESS,
+    ROOT,
     answered,
     full_marks,
     messages,
@@ -165,3 +168,26 @@ def test_a_sound_notebook_needs_one_process(harness_sandbox, name, monkeypatch):
     monkeypatch.setattr(StudentProcess, "__init__", lambda *a: started.append(start(*a)))
     assert full_marks(harness_sandbox.grade(name, HARNESS.masters[name]))
     assert len(started) == 1
+
+
+def test_any_earlier_step_works_without_being_declared(harness_sandbox):
+    def outcome(name, step):
+        line = (
+            f"from evalcourse.checks.overrides import in_force; earlier_step = in_force[{step!r}]"
+        )
+        return full_marks(harness_sandbox.grade(name, with_first_line(HARNESS.masters[name], line)))
+
+    assert outcome("02_scoring", "prepare_eval_cases")
+    assert not outcome("02_scoring", "run_eval") and not outcome("02_scoring", "near_duplicates")
+
+
+@pytest.mark.exhaustive
+def test_a_review_may_use_the_step_that_its_lesson_advises():
+    course = Course(ROOT, "casework")
+    uses = 'earlier_step("near_duplicates")([{"id": "a", "input": "een", "split": "dev"}], 0.5)'
+    master = course.masters["02_review"]
+    notebook = answered(master, before=[f"found = {uses}"])
+    cell_of(notebook, "review")["source"] += "\nassert found == []\nkept = review\ndel review"
+    cell_of(notebook, "review")["source"] += "\ndef review(): return kept() if found == [] else 0"
+    with Sandbox(course) as sandbox:
+        assert full_marks(sandbox.grade("02_review", notebook))

@@ -158,8 +158,7 @@ def test_a_step_that_is_graded_in_the_same_notebook_is_not_lent_out(sandbox, mon
     from evalcourse.checks.model import Exercise
 
     later = Exercise("later", "small", "two", ("", "", ""), needs=("double",))
-    monkeypatch.setattr("autograder.sandbox.grader.sandbox.all_exercises", lambda: {"later": later})
-    monkeypatch.setattr("autograder.masters.reference.Reference.namespace", lambda *_: {})
+    monkeypatch.setattr("autograder.sandbox.grader.lending.all_exercises", lambda: {"later": later})
     borrows = "from evalcourse.checks.overrides import in_force\ndouble = in_force['double']"
     graded = graded_with(sandbox, "two", borrows)
     assert scores(graded) == {"test_double": 0}
