@@ -60,9 +60,27 @@ class Deadlines:
 
     def time_of(self, submission: Submission) -> datetime | None:
         time = submission.time
+        if time and submission.zone and time.tzinfo is None:
+            time = self._in_zone(time, submission.zone, submission.student.id)
         if time is None or (time.tzinfo is None and not submission.student.lms):
             return time  # nbgrader reads a bare timestamp.txt as UTC
         return self._in_utc(time)
+
+    def _in_zone(self, time: datetime, name: str, student: str) -> datetime:
+        """An abbreviation such as CST has several meanings, so only the course's own is read."""
+        for fold in (0, 1):  # An hour occurs twice when summer time ends.
+            local = time.replace(tzinfo=self._zone, fold=fold).astimezone(self._zone)
+            if local.tzname() == name:
+                return local
+        try:
+            return time.replace(tzinfo=UTC if name.upper() in ("UTC", "Z") else ZoneInfo(name))
+        except (LookupError, ValueError, OSError):
+            raise CourseError(
+                f"The timestamp.txt of {student} has the unknown time zone {name!r}, so nothing "
+                "was graded. If it is the course's, set c.LatePolicy.timezone in "
+                'nbgrader_config.py to a name such as "Europe/Amsterdam". Otherwise write such a '
+                "name, or an offset such as +02:00, in its place."
+            ) from None
 
     def shown(self, time: datetime | None) -> str:
         return (

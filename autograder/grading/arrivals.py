@@ -1,13 +1,16 @@
 """Decide whether a student's new files replace the earlier ones or are merged with them."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
+from autograder.gradebook.autograded import read_autograded, shown_in
 from autograder.intake import HandedIn, Submission, Work
 from autograder.masters.lessons import Lesson
 from autograder.results import StudentResult
 from autograder.results.state import Merged, NotebookState, StudentState
 from evalcourse.digests import digest
-from evalcourse.notebook.repair import has_answers
+from evalcourse.notebook.cells import grade_id
+from evalcourse.notebook.repair import restore
 from evalcourse.notes import Note
 
 
@@ -18,6 +21,7 @@ class Task:
     reusable: frozenset[str]  # notebooks whose scores stand unless the student changed them
     merge: bool | None = None  # as --merge, --no-merge or neither
     is_older: bool = False  # than what they handed in before, by its time
+    autograded: Path = Path()  # the folder of the notebooks that `earlier` describes
 
     @property
     def handed_in_before(self) -> set[str]:
@@ -65,24 +69,52 @@ def take_in(task: Task, lessons: dict[str, Lesson]) -> tuple[StudentState, dict[
     return state, work.notebooks
 
 
-def is_answered(entry: NotebookState | None, lesson: Lesson) -> bool:
+def answered(entry: NotebookState | None, lesson: Lesson) -> set[str]:
+    """Return the solution cells that were not blank when the notebook was graded."""
     stubs = {digest(stub.strip()) for stub in ("", *lesson.stubs.values())}
-    return entry is not None and not stubs.issuperset(entry.answers.values())
+    answers = entry.answers if entry else {}
+    return {name for name in lesson.stubs if name in answers and answers[name] not in stubs}
+
+
+def _combined(found: HandedIn, task: Task, lesson: Lesson, *, is_older: bool) -> HandedIn | None:
+    """Put the graded answers that stay into the new notebook. Return None if it adds no answer."""
+    graded = read_autograded(task.autograded / f"{lesson.name}.ipynb", lesson)
+    new = shown_in(restore(found.notebook, lesson.master)[0], lesson)
+    marked = shown_in(restore(found.notebook, lesson.master, for_marker=True)[0], lesson)
+    before = answered(task.earlier.notebooks[lesson.name], lesson)
+    kept = [name for name in sorted(before) if is_older or new.cells[name].unanswered]
+    if all(name in kept or marked.cells[name].unanswered for name in lesson.stubs):
+        return None
+    cells, notes = found.notebook["cells"], []
+    for name in kept:
+        answer = graded.cells[name]
+        if answer.unanswered:  # autograded/ no longer has it
+            continue
+        cell = next(cell for cell in lesson.blank["cells"] if grade_id(cell) == name)
+        source = answer.answer + "".join(f"\n\n![]({picture})" for picture in answer.pictures)
+        cell = cell | {"source": source}
+        is_there = name in map(grade_id, cells)
+        cells = [cell if grade_id(c) == name else c for c in cells] if is_there else [*cells, cell]
+        # Only the cell is taken over: code may miss a helper, and a new text may stand elsewhere.
+        if answer.is_code:
+            is_in_doubt = not set(graded.own_code) <= set(new.own_code)
+        else:
+            is_in_doubt = marked.cells[name] != new.cells[name] and not is_older
+        notes.append(Note("answer_kept", {"task": name, "in_doubt": is_in_doubt}, is_in_doubt))
+    return HandedIn(found.notebook | {"cells": cells}, found.repairs + notes)
 
 
 def _merge(
     state: StudentState, task: Task, work: Work, lessons: dict[str, Lesson], *, is_older: bool
 ) -> None:
-    """Neither a blank notebook nor an older one takes the place of an answer."""
+    """Neither a blank answer nor an older one takes the place of an answer."""
     submission, merged = task.submission, state.merged
-
-    def counts(name: str, found: HandedIn) -> bool:
+    new = {}
+    for name, found in work.notebooks.items():
         if name not in task.handed_in_before:
-            return True
-        is_better = not (is_older and is_answered(task.earlier.notebooks[name], lessons[name]))
-        return is_better and has_answers(found.notebook, lessons[name].master)
-
-    new = {name: found for name, found in work.notebooks.items() if counts(name, found)}
+            new[name] = found
+        elif combined := _combined(found, task, lessons[name], is_older=is_older):
+            new[name] = combined
     others = lessons.keys() - new.keys()
 
     def is_settled(note: Note) -> bool:

@@ -80,13 +80,14 @@ def grade_class(course: Course, request: Request, console: Console) -> None:
 
             with open_book(course, config, lessons) as book:
                 known, merge = book.transact(book.identities), request.merge
-                intake = identify(intake, *known, named=set(request.students), merge=bool(merge))
+                intake = identify(
+                    intake,
+                    *known,
+                    assignment=course.assignment,
+                    named=set(request.students),
+                    merge=bool(merge),
+                )
                 chosen = _chosen(intake, request.students)
-                if intake.layout == "single" and not request.students:
-                    say(
-                        f"All of it counts as the work of one student, {chosen[0].student.id!r}. "
-                        "Several people's files each need a sub-folder of their own."
-                    )
                 extensions = dict(map(read_extension, request.extensions))
                 book.transact(_require_submissions, book, extensions, chosen)
 

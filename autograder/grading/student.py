@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
 from autograder.gradebook.autograded import answer_digests, shown_in
-from autograder.grading.arrivals import Task, is_answered, take_in
+from autograder.grading.arrivals import Task, answered, take_in
 from autograder.intake import HandedIn
 from autograder.masters.lessons import Lesson, is_automatic
 from autograder.results import CellResult, NotebookResult, StudentResult, added_test
@@ -59,10 +59,11 @@ def grade_student(task: Task, lessons: dict[str, Lesson], sandbox: "Sandbox") ->
             problems=notebook.problems,
             doubt=notebook.doubt,
         )
-        if is_replaced and handed_in and is_answered(before, lesson) > is_answered(entry, lesson):
+        is_gone = answered(before, lesson) - answered(entry, lesson)
+        if handed_in and is_gone and (is_replaced or task.merge):
             state.file_notes.append(Note("answers_gone", {"lessons": [name]}, needs_review=True))
     state.file_notes = [note for note in state.file_notes if note.kind != "no_answers"]
-    if at_hand and not any(is_answered(state.notebooks[n], lessons[n]) for n in lessons):
+    if at_hand and not any(answered(state.notebooks[n], lessons[n]) for n in lessons):
         state.file_notes.append(Note("no_answers"))
     if at_hand and not state.worse_than_before and state.version not in earlier.history:
         state.history = [*earlier.history, state.version]

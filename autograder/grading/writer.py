@@ -46,7 +46,8 @@ class Writer:
         book.save_state(replace(earlier, unfinished=Note("interrupted")))
         time = book.deadlines.time_of(submission)
         is_older = bool(row and row.timestamp and time and time < row.timestamp)
-        return Task(submission, earlier, reusable, merge, is_older)
+        folder = book.folder("autograded", student.id).absolute()
+        return Task(submission, earlier, reusable, merge, is_older, folder)
 
     def store(self, task: Task, result: StudentResult) -> tuple[StudentResult, list[Note]]:
         """Store it in one transaction. Return what the gradebook holds now, and how that moved."""

@@ -4,11 +4,13 @@ import re
 import sys
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
+
+from dateutil import parser
 
 from autograder.intake.files import (
     CHECKPOINTS,
@@ -32,8 +34,8 @@ from evalharness.textfiles import decode_text
 
 MOST_BYTES = 50 * 1024 * MB
 MOST_FILES = 500_000
-_MOST_LOOSE_COPIES = 3
 _TIMESTAMP = "timestamp.txt"
+_ZONE = re.compile(r":\d\d(\.\d+)?( ?[AP]M\b)?+ *(?P<zone>[A-Z]\S*)", re.IGNORECASE)
 _CLASS_FOLDERS = {"submitted", "submissions"}
 _COURSE_FOLDERS = {"work", "notebooks", "backups"}
 _Groups = dict[str, list[File]]
@@ -50,6 +52,7 @@ class Intake:
     layout: str  # canvas, moodle, brightspace, blackboard, folders (nbgrader's too) or single
     submissions: list[Submission]  # sorted by student id
     unassigned: list[Unassigned]
+    copies: Sequence[str] = ()  # of one lesson, side by side in the only submission
 
 
 def collect(path: Path, masters: Mapping[str, Notebook], *, assignment: str) -> Intake:
@@ -68,13 +71,15 @@ def collect(path: Path, masters: Mapping[str, Notebook], *, assignment: str) -> 
             intake = Intake("single", [_from_folder(student, files, assignment)], [])
         else:
             intake = _from_folders(files, assignment, nbgrader=name == "submitted")
-    copies = (
-        []
-        if name == "submitted" and intake.layout == "folders"
-        else _of_several_people(intake, masters)
-    )
+    copies: list[str] = []
+    have_two_owners = False
+    # A download that is not understood comes out as one student. Canvas's pattern fits many.
+    is_nbgraders = name == "submitted" and intake.layout == "folders"
+    is_vague = intake.layout in ("single", "folders", "canvas") and not is_nbgraders
+    if is_vague and len(intake.submissions) == 1:
+        copies, have_two_owners = side_by_side_copies(intake.submissions[0].uploads, masters)
     open_download.cache_clear()  # Windows cannot move or delete a file that is open.
-    if copies:
+    if have_two_owners:
         raise CourseError(
             f"The layout of {path} is unknown, so nothing was graded. It seems to hold several "
             f"people's copies of one lesson side by side: {some_of(copies, 4)}. Put each student's "
@@ -87,15 +92,7 @@ def collect(path: Path, masters: Mapping[str, Notebook], *, assignment: str) -> 
             f"{path} holds no submissions{f' (only {seen})' if seen else ''}. Give an LMS "
             "download, a folder with a sub-folder for each student, or one student's zip."
         )
-    return replace(intake, submissions=_with_distinct_ids(intake.submissions))
-
-
-def _of_several_people(intake: Intake, masters: Mapping[str, Notebook]) -> list[str]:
-    """A download that is not understood comes out as one student. Canvas's pattern fits many."""
-    if len(intake.submissions) != 1 or intake.layout not in ("single", "folders", "canvas"):
-        return []
-    most = _MOST_LOOSE_COPIES if intake.layout == "single" else MOST_FILES
-    return side_by_side_copies(intake.submissions[0].uploads, masters, most_copies=most)
+    return replace(intake, submissions=_with_distinct_ids(intake.submissions), copies=copies)
 
 
 def _list(path: Path) -> list[File]:
@@ -270,23 +267,23 @@ def _from_folders(files: list[File], assignment: str, *, nbgrader: bool) -> Inta
 def _from_folder(student: Student, files: list[File], assignment: str) -> Submission:
     stamps = [file for file in files if file.parts in ((assignment, _TIMESTAMP), (_TIMESTAMP,))]
     uploads = [Upload(file) for file in files if not file.is_folder and file not in stamps]
-    time, notes = _read_timestamp(stamps[0]) if stamps else (None, [])
-    return Submission(student, uploads, time, notes=notes)
-
-
-def _read_timestamp(file: File) -> tuple[datetime | None, list[Note]]:
-    """Return the instant that nbgrader takes, so that late penalties agree, and any doubt."""
-    from nbgrader.utils import parse_utc  # Slow to import.
-
+    if not stamps:
+        return Submission(student, uploads)
     try:
-        text = decode_text(file.read(200))[0].strip()
-        time = parse_utc(text).replace(tzinfo=UTC)
+        time, zone = _read_timestamp(decode_text(stamps[0].read(200))[0].strip())
     except (Refused, ValueError, OverflowError, OSError):
-        return None, [Note("timestamp_unreadable", {"file": file.label}, needs_review=True)]
-    if re.fullmatch(r"\S+ \S+ [+-][0:]*[1-9][\d:]*", text):
-        values = {"file": file.label, "time": f"{time:%Y-%m-%d %H:%M}"}
-        return time, [Note("timestamp_misread", values, needs_review=True)]
-    return time, []
+        unreadable = Note("timestamp_unreadable", {"file": stamps[0].label}, needs_review=True)
+        return Submission(student, uploads, notes=[unreadable])
+    return Submission(student, uploads, time, zone=zone)
+
+
+def _read_timestamp(text: str) -> tuple[datetime, str]:
+    """Return the time and its zone's name. dateutil, and so nbgrader, would ignore most names."""
+    if re.match(r"\d\d?[-/.]\d", text):
+        raise ValueError("The order of day and month is unknown.")
+    if named := _ZONE.search(text):
+        text = text[: named.start("zone")] + text[named.end("zone") :]
+    return parser.parse(text), named["zone"] if named else ""
 
 
 def _with_distinct_ids(submissions: list[Submission]) -> list[Submission]:

@@ -19,6 +19,7 @@ class Submission:
     time: datetime | None = None  # of the latest attempt; without a zone, on the LMS's clock
     late: bool = False  # whether the download marks it so
     notes: list[Note] = field(default_factory=list)  # on attempts and times, for the instructor
+    zone: str = ""  # the name that follows the time in timestamp.txt
     fingerprint: str = field(init=False)  # of the files' names and content, but not of their time
 
     def __post_init__(self) -> None:

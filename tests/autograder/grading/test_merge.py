@@ -12,7 +12,16 @@ from evalcourse.errors import CourseError
 from evalcourse.notebook.files import notebook_bytes
 from tests.autograder.downloads import Person, download, grades_in, roster, write_folder, zipped
 from tests.autograder.grading.helpers import configure, export, feedback, grade, gradebook, grades
-from tests.evalcourse.notebook.helpers import MASTERS, release, solved_files
+from tests.evalcourse.notebook.helpers import (
+    MASTERS,
+    WORDS,
+    cell,
+    find,
+    insert,
+    release,
+    solved,
+    solved_files,
+)
 from tests.helpers import ROOT
 
 pytestmark = pytest.mark.xdist_group("merge")
@@ -137,8 +146,8 @@ def test_a_manual_score_and_a_comment_that_a_resubmission_outdates(root):
     with gradebook(root) as book:
         found = book.find_grade("test_it", "01_double", "harness", student)
         found.manual_score, found.needs_manual_grade = 1, False
-        for name, cell in (("01_double", "double"), ("02_twice", "twice")):
-            book.find_comment(cell, name, "harness", student).manual_comment = "That triples."
+        for name, task in (("01_double", "double"), ("02_twice", "twice")):
+            book.find_comment(task, name, "harness", student).manual_comment = "That triples."
         book.db.commit()
     mailed = write_folder(root / "mail", {ONE: GOOD[ONE]})
     printed = grade(root, mailed, merge=True, students=[student])
@@ -161,3 +170,93 @@ def test_open_renews_the_report_and_opens_it_from_disk(root, monkeypatch):
     assert CliRunner().invoke(make_app(), ["open"]).exit_code == 0
     assert opened == [(root / "results/harness/report.html").as_uri()]
     assert f"Made on {datetime.now():%Y}-" in report(root)
+
+
+def with_blank(part, factor=2):
+    notebook = solved(factor=factor)
+    find(notebook, part)["source"] = find(release(MASTERS["01_double"]), part)["source"]
+    return notebook
+
+
+def mail(root, notebook, student="doejo_102", **options):
+    file = write_folder(root / "mail", {ONE: notebook_bytes(notebook)}) / ONE
+    return grade(root, file, students=[student], **{"merge": True} | options)
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("damage", [None, "no metadata", "deleted"])
+def test_a_blank_written_answer_beside_corrected_code_replaces_nothing(root, damage):
+    notebook = with_blank("essay")
+    if damage == "deleted":
+        notebook["cells"].remove(find(notebook, "essay"))
+    for each in notebook["cells"] if damage == "no metadata" else ():
+        each["metadata"] = {}
+    mail(root, notebook)
+    assert standing(root, "doejo_102") == ("repaired", "3")
+    assert "To mark: 01_double (on_double)" in grades(root)["doejo_102"]["notes"]
+    assert feedback(root, "doejo_102").count(WORDS) == 2
+
+
+@pytest.mark.exhaustive
+def test_a_kept_answer_keeps_its_mark_through_a_regrade(root):
+    with gradebook(root) as book:
+        found = book.find_grade("on_double", "01_double", "harness", "doejo_102")
+        found.manual_score, found.needs_manual_grade = 2, False
+        book.db.commit()
+    mail(root, with_blank("essay"))
+    grade(root, root / "class.zip", force=True)
+    row = grades(root)["doejo_102"]
+    assert (row["status"], row["01_double"]) == ("repaired", "5")
+
+
+@pytest.mark.exhaustive
+def test_blank_code_beside_a_corrected_text_replaces_nothing(root):
+    notebook = with_blank("answer")
+    find(notebook, "essay")["source"] = "A better text."
+    mail(root, notebook, JO)
+    assert standing(root) == ("repaired", "3") and "A better text." in feedback(root, JO)
+
+
+@pytest.mark.exhaustive
+def test_a_new_text_beside_the_blank_cell_needs_review(root):
+    notebook = with_blank("essay")
+    insert(notebook, cell("Perhaps a new answer.", "markdown"), above="grading")
+    mail(root, notebook)
+    assert standing(root, "doejo_102") == ("needs_review", "3")
+    assert feedback(root, "doejo_102").count(WORDS) == 2
+
+
+@pytest.mark.exhaustive
+def test_an_answer_that_a_resubmission_lacks_is_noticed_and_the_older_file_fills_it_in(root):
+    mail(root, with_blank("essay", factor=3), JO, merge=None)
+    assert standing(root) == ("needs_review", "0")
+    grade(root, root / "class.zip", merge=True, students=[JO])
+    assert standing(root) == ("repaired", "0") and WORDS in feedback(root, JO)
+
+
+@pytest.mark.parametrize(
+    ("path", "files"),
+    [
+        ("loose", {f"loose/{ONE}": GOOD[ONE], "loose/01_double (1).ipynb": BAD[ONE]}),
+        ("loose", {"loose/group1.ipynb": GOOD[ONE], "loose/group2.ipynb": BAD[TWO]}),
+        (JO, {f"{JO}/group1.ipynb": GOOD[ONE], f"{JO}/group2.ipynb": BAD[ONE]}),
+        ("all.zip", {"all.zip": zipped({"week/1.ipynb": GOOD[ONE], "week/2.ipynb": BAD[ONE]})}),
+        ("harness-answers.zip", {"harness-answers.zip": zipped(GOOD)}),
+        ("", {"harness-answers.zip": zipped(GOOD), "harness-answers (1).zip": zipped(BAD)}),
+    ],
+)
+def test_it_asks_whose_loose_files_are(root, path, files):
+    before = grades(root)
+    with pytest.raises(CourseError, match="(?s)Nothing was graded.*student's id"):
+        grade(root, write_folder(root / "mail", files) / path)
+    assert grades(root) == before
+
+
+@pytest.mark.exhaustive
+def test_two_mailed_zips_of_one_name_go_to_the_students_that_are_named(root):
+    for student, files in (("ann", GOOD), ("bob", BAD | {"01_double-Copy1.ipynb": BAD[ONE]})):
+        (root / "harness-answers.zip").write_bytes(zipped(files))
+        grade(root, root / "harness-answers.zip", students=[student])
+    assert [standing(root, student)[1] for student in ("ann", "bob")] == ["6", "0"]
+    with pytest.raises(CourseError, match="Did you mean 'doejo_101'"):
+        grade(root, root / "harness-answers.zip", students=["doejo_10"])
