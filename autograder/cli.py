@@ -3,12 +3,15 @@
 import importlib
 import pkgutil
 import sys
+from pathlib import Path
 
 import typer
 
 from autograder import commands
 from evalcourse.console import put_scripts_on_path, survive_any_encoding
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
+from evalharness.textfiles import assuming
 
 
 def make_app() -> typer.Typer:
@@ -21,9 +24,12 @@ def make_app() -> typer.Typer:
     for found in pkgutil.iter_modules(commands.__path__):
         module = importlib.import_module(f"{commands.__name__}.{found.name}")
         app.command(found.name)(module.command)
-    # With a callback, Typer asks for a command name however few commands there are.
-    app.callback()(lambda: None)
+    app.callback()(_use_encoding_of_course)
     return app
+
+
+def _use_encoding_of_course(context: typer.Context) -> None:
+    context.with_resource(assuming(Course(Path.cwd()).settings.encoding))
 
 
 def main() -> None:

@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from evalcourse.errors import CourseError
-from evalharness.textfiles import decode_text
+from evalharness.textfiles import codec_name, decode_text
 
 SETTINGS_FILE = "course.toml"
 WHOLE_COURSE = ""
+ENCODING_SETTING = f'encoding = "cp1250" at the top of {SETTINGS_FILE}'
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Settings:
     hand_in: str = ""
     packages: list[str] = field(default_factory=list)
     bundle_folder: str = "course"
+    encoding: str = ""  # that of files that are not Unicode; empty for this computer's
     # The stated limits, under WHOLE_COURSE, an assignment, or "<assignment>/<notebook>".
     limits: dict[str, dict[str, Any]] = field(default_factory=dict)
 
@@ -68,6 +70,10 @@ def read_settings(path: Path) -> Settings:
             isinstance(value, list) and all(isinstance(each, str) for each in value)
         ):
             raise CourseError(f'{path}: packages must be a list, such as ["pandas>=2.2"].')
+    try:
+        codec_name(stated.get("encoding") or "utf-8")
+    except ValueError as error:
+        raise CourseError(f"{path}: {error}.") from error
     return Settings(**stated, limits=limits)
 
 

@@ -2,17 +2,19 @@
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
 from evalharness.commands.datasets import import_, validate
-from evalharness.commands.options import NotingRepeats
+from evalharness.commands.options import NotingRepeats, option
 from evalharness.commands.regrade import regrade
 from evalharness.commands.reports import compare, report
 from evalharness.commands.run import run
 from evalharness.errors import HarnessError
 from evalharness.redaction import redactor
 from evalharness.text import printable
+from evalharness.textfiles import assuming
 
 app = typer.Typer(
     help="Evaluate a model on a dataset, and tell whether it got better or worse.",
@@ -22,6 +24,17 @@ app = typer.Typer(
 )
 for command in (import_, validate, run, regrade, compare, report):
     app.command(command.__name__.rstrip("_"), cls=NotingRepeats)(command)
+
+
+@app.callback()
+def _for_every_command(
+    context: typer.Context,
+    encoding: Annotated[str, option("That of files that are not UTF-8, such as cp1250.")] = "",
+) -> None:
+    try:
+        context.with_resource(assuming(encoding))
+    except ValueError as error:
+        raise HarnessError(f"--encoding: {error}.") from error
 
 
 def main() -> None:

@@ -4,13 +4,15 @@ import hashlib
 import json
 import math
 import re
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from evalharness.errors import HarnessError
-from evalharness.textfiles import decode_text
+from evalharness.textfiles import decode_text, encoding_notes
 
+ENCODING_OPTION = "evalharness --encoding cp1250 COMMAND ..."
 _CONTROLS = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
@@ -57,11 +59,14 @@ def json_bytes(value: object) -> bytes:
 def read_text(path: Path, what: str) -> str:
     """Read a user's file in any encoding. `what` names it in the message when that fails."""
     try:
-        return re.sub(r"\r\n?", "\n", decode_text(path.read_bytes())[0])
+        text, encoding = decode_text(path.read_bytes())
     except OSError as error:
         raise HarnessError(f"Cannot read the {what} {path}: {error.strerror}.") from error
     except ValueError as error:
         raise HarnessError(f"Cannot read the {what} {path}: {error}.") from error
+    for note in encoding_notes(f"The {what} {path}", text, encoding, ENCODING_OPTION):
+        print(f"Note: {note}", file=sys.stderr)
+    return re.sub(r"\r\n?", "\n", text)
 
 
 def printable(text: str) -> str:

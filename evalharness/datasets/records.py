@@ -11,7 +11,8 @@ from typing import Any
 
 from evalharness.errors import DatasetError, Fault
 from evalharness.tables import Table, decode_table
-from evalharness.text import parse_json, shorten
+from evalharness.text import ENCODING_OPTION, parse_json, shorten
+from evalharness.textfiles import encoding_notes
 
 MAX_MEGABYTES = 100
 MAX_CASES = 100_000
@@ -32,11 +33,7 @@ class Content:
 
 def read_content(path: Path) -> Content:
     text, encoding = _read(path)
-    guess = (
-        f"{path.name} is not UTF-8 and was read as {encoding}, which is a guess. "
-        "Save it as UTF-8 to be sure of its accents."
-    )
-    warnings = [] if encoding.startswith("utf") else [guess]
+    warnings = encoding_notes(path.name, text, encoding, ENCODING_OPTION)
     suffix = path.suffix.lower()
     named_lines = suffix in (".jsonl", ".ndjson")
     # A whole document under this name would otherwise get a fault for each of its lines.

@@ -1,3 +1,4 @@
+import locale
 import os
 import stat
 from pathlib import Path
@@ -7,7 +8,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from evalharness import textfiles
-from evalharness.textfiles import decode_text, write_atomically
+from evalharness.textfiles import assuming, decode_text, encoding_notes, write_atomically
+from tests.helpers import run
 
 WESTERN = "id;naam\r\n1;Zoë de Bruïne\r\n2;José Müller\r\n3;één café\r\n"
 
@@ -24,6 +26,59 @@ def test_short_windows_text_is_not_guessed_at(text):
     assert decode_text(text.encode("cp1252")) == (text, "cp1252")
 
 
+NAMES = {
+    "cp1250": "Łukasz Dvořák",
+    "cp1251": "Иван Петров",
+    "cp1253": "Νίκος",
+    "cp1254": "Ayşe Yılmaz",
+    "cp1255": "דוד",
+    "cp1256": "محمد",
+    "cp1257": "Jānis",
+    "cp1258": "Đăng",
+    "cp874": "สมชาย",
+    "cp932": "山田 太郎",
+    "cp936": "王伟",
+    "cp949": "김민준",
+    "cp950": "陳大文",
+    "Latin-1": "Zoë",
+    "macroman": "Zoë",
+    "windows-1250": "Šťastný",
+}
+
+
+@pytest.mark.parametrize(("encoding", "name"), NAMES.items())
+def test_the_assumed_encoding_reads_only_what_is_not_unicode(encoding, name):
+    text = f'id,name\n1,"{name}"\n'
+    with assuming(encoding):
+        read, used = decode_text(text.encode(encoding))
+        assert [decode_text(text.encode(each))[0] for each in ("utf-8", "utf-16")] == [text] * 2
+    assert read == text
+    assert f"{used}, which gives {name!r}" in encoding_notes("It", read, used, "")[0]
+    assert decode_text(b"Zo\xeb") == ("Zoë", "cp1252")
+
+
+def test_windows_assumes_its_own_code_page(monkeypatch):
+    monkeypatch.setattr(textfiles, "_ON_WINDOWS", True)
+    monkeypatch.setattr(locale, "getencoding", lambda: "cp1251")
+    assert decode_text("Иван".encode("cp1251")) == ("Иван", "cp1251")
+
+
+@pytest.mark.parametrize("encoding", ["polish", "hex"])
+def test_an_unknown_encoding_is_refused(encoding):
+    with pytest.raises(ValueError, match="is no encoding, such as cp1250"), assuming(encoding):
+        decode_text(b"a")
+
+
+@pytest.mark.exhaustive
+def test_the_command_takes_an_encoding_and_shows_a_sample(tmp_path):
+    (tmp_path / "a.csv").write_bytes("q,a\nWho?,Dvořák\nWhat?,x\n".encode("cp1250"))
+    command = ["import", "a.csv", "--input", "q", "--expected", "a", "--grader", "exact", "--out"]
+    said = run("evalharness", *command, "wrong.json", cwd=tmp_path)
+    assert "cp1252, which gives 'Dvoøák'" in said and "evalharness --encoding" in said
+    run("evalharness", "--encoding", "cp1250", *command, "right.json", cwd=tmp_path)
+    assert "Dvořák" in (tmp_path / "right.json").read_text("utf-8")
+
+
 @settings(deadline=None, derandomize=True, database=None)
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")))
 @example("20°C ± 2")
@@ -31,7 +86,9 @@ def test_short_windows_text_is_not_guessed_at(text):
 @example("Ã© â€™")
 @example("# -*- coding: cp1252 -*-\né")
 def test_valid_utf8_is_never_taken_for_anything_else(text):
-    assert decode_text(text.encode()) == (text, "utf-8")
+    for assumed in ("", "cp1251", "cp932", "cp936"):
+        with assuming(assumed):
+            assert decode_text(text.encode()) == (text, "utf-8")
     assert decode_text(text.encode("utf-8-sig")) == (text, "utf-8-sig")
 
 
