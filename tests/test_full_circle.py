@@ -48,7 +48,7 @@ def test_from_the_bundle_to_the_imported_grade(tmp_path):
     export = ["autograder", "export", "--to", "canvas", "--roster", "roster.csv", "--out", "up.csv"]
     run(*export, "--auto-only", cwd=course)
     grades = grades_in("canvas", (course / "up.csv").read_bytes())
-    assert (float(grades[11]), grades[12]) == (97, "")
+    assert grades == {11: "97"}
 
 
 @pytest.mark.exhaustive

@@ -22,6 +22,9 @@ def command(
     roster: Annotated[
         Path | None, typer.Option(help="The grade sheet that the LMS exported, to fill in.")
     ] = None,
+    groups: Annotated[
+        Path | None, typer.Option(help="Canvas's export of the group set, for a group assignment.")
+    ] = None,
     column: Annotated[
         str | None, typer.Option(help="The roster's column, if the assignment's name is in doubt.")
     ] = None,
@@ -38,4 +41,5 @@ def command(
     from autograder.grading.export import Export, export_grades
 
     course = Course.here(assignment)
-    export_grades(course, Export(to.value, out, roster, column, auto_only, reviewed or ()), print)
+    export = Export(to.value, out, roster, column, auto_only, reviewed or (), groups)
+    export_grades(course, export, print)

@@ -97,6 +97,14 @@ class Book:
     def student_ids(self) -> list[str]:
         return sorted(self.db.scalars(sql.select(api.Student.id)))
 
+    def handed_in(self) -> dict[str, set[str]]:
+        """Return, for each student of the gradebook, the assignments that they have work for."""
+        names: dict[str, set[str]] = {student: set() for student in self.student_ids()}
+        work = sql.select(api.SubmittedAssignment.student_id, api.Assignment.name)
+        for student, name in self.db.execute(work.join(api.SubmittedAssignment.assignment)):
+            names[student].add(name)
+        return names
+
     def submission(self, student: str) -> Any:
         rows = self.db.query(api.SubmittedAssignment)
         return rows.filter_by(assignment_id=self.assignment_id, student_id=student).one_or_none()

@@ -33,6 +33,7 @@ class Export:
     column: str | None = None
     auto_only: bool = False
     reviewed: Sequence[str] = ()
+    groups: Path | None = None
 
     @property
     def archive(self) -> Path:
@@ -75,7 +76,7 @@ def _write(
     if export.reviewed:
         students, _ = publish(book, folder)
     grades, remarks = _grades(book, students, export)
-    remarks += folder.warnings + student_map.warnings(course.assignments)
+    remarks += folder.warnings + student_map.notes
     out_of = heading.auto_max if export.auto_only else heading.max_score
     file = grade_file(
         export.lms,
@@ -84,7 +85,8 @@ def _write(
         max_score=out_of,
         roster=roster,
         column=export.column,
-        mapped=student_map.answers(course.assignment, book.student_ids()),
+        mapped=student_map.answers(course, book.handed_in()),
+        groups=export.groups.read_bytes() if export.groups else None,
     )
     left_out = _left_out(file, student_map, course.assignment)
     if not file.filled:
@@ -109,8 +111,7 @@ def _write(
 
 def _summary(export: Export, file: GradeFile, out_of: float, pages: int) -> Iterator[str]:
     what = "automatic points" if export.auto_only else "points"
-    written = sum(len(file.matches.rows[student]) for student in file.filled)
-    yield f"Wrote {written} grade(s) to {export.out}, in the column {file.column!r}."
+    yield f"Wrote {len(file.written)} grade(s) to {export.out}, in the column {file.column!r}."
     yield f"All {number(out_of)} {what} count as {number(file.maximum)} there."
     yield f"Wrote {pages} feedback page(s) to {export.archive}."
     if by_hand := [student for student, paths in file.feedback_paths.items() if not paths]:
@@ -121,7 +122,7 @@ def _summary(export: Export, file: GradeFile, out_of: float, pages: int) -> Iter
     for at, step in enumerate(SHEETS[export.lms].upload_steps, 1):
         yield f"  {at}. {step.format(grades=export.out.name, feedback=export.archive.name)}"
     if file.without_grade:
-        yield f"No grade, so the cell is left as it was: {'; '.join(file.without_grade)}."
+        yield f"No grade, so their row is left out: {'; '.join(file.without_grade)}."
 
 
 def _record(course: Course) -> Path:
@@ -216,16 +217,13 @@ def _left_out(file: GradeFile, student_map: StudentMap, assignment: str) -> list
     """Say who is not in the file, and draft a line of the student map for each doubt."""
     matches, name = file.matches, student_map.path.name
     lines = [f"NOT in the file, as {name} says: {student}." for student in matches.left_out]
-    questions = {}
-    for student, reason in matches.doubts.items():
-        lines.append(f"NOT in the file: {student}. {reason}")
-        # Which of two submissions counts says nothing about the next assignment.
-        questions[student, assignment if student in matches.rivals else ""] = reason
-    if questions:
-        student_map.ask(questions)
+    lines += [f"NOT in the file: {student}. {why}" for student, why in matches.doubts.items()]
+    if matches.doubts:
+        student_map.ask(assignment, matches.doubts)
         lines.append(
             f"Each has a line in {student_map.path}. Under roster_id, write their login, e-mail "
             f"address or number from the roster, or {NOBODY} to leave that work out. For a group, "
-            "repeat the line for each member. Then export again."
+            "repeat the line for each member. If the answer holds for later assignments too, write "
+            "* under assignment. Then export again."
         )
     return lines

@@ -34,9 +34,10 @@ class Brightspace(Sheet):
     def maxima(self, column: int) -> list[str]:
         return re.findall(r"max[\s_]?points:\s*([^\s>]+)", self.header[column], re.I)
 
-    def lines(self) -> list[list[str]]:
+    def import_columns(self, comments: bool) -> set[int]:
+        return {column for role, column in self.roles.items() if role != "end"}
+
+    def lines(self, header: list[str], rows: list[list[str]]) -> list[list[str]]:
         """Brightspace wants a last column with # in every row."""
-        end = self.roles.get("end", len(self.header))
-        header, *rows = ([*row[:end], *row[end + 1 :]] for row in super().lines())
         header = [re.sub("(?i)points grade", "Points Grade", text) for text in header]
         return [[*header, "End-of-Line Indicator"], *([*row, "#"] for row in rows)]

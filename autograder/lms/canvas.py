@@ -1,4 +1,4 @@
-"""Canvas exports its whole gradebook as one sheet, and imports the same."""
+"""Canvas exports its whole gradebook as one sheet, and imports any part of it."""
 
 import re
 from itertools import takewhile
@@ -32,7 +32,7 @@ class Canvas(Sheet):
         "section": ("Section",),
     }
     required_roles = (("name", "last name"), ("id",))
-    id_roles = ("id", "number", "login")
+    id_roles = ("number", "login")
 
     @classmethod
     def column_order(cls, header: list[str]) -> list[int]:

@@ -30,7 +30,7 @@ def find_column(sheet: Sheet, assignment: str, wanted: str | None) -> int:
         return found[0]
     # Under another title, a lone column is taken only if no grade can be overwritten.
     only = next(iter(titles))
-    is_empty = not any(row[only].strip() for row in sheet.rows if sheet.is_student(row))
+    is_empty = not any(sheet.grade(row, only) for row in sheet.rows if sheet.is_student(row))
     if wanted is None and len(titles) == 1 and is_empty:
         return only
     raise CourseError(f"No grade column fits {sought!r}. Choose one with --column: {listed}.")

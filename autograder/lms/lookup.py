@@ -19,6 +19,7 @@ class Lookup:
         self._sheet = sheet
         self._numbers = defaultdict[str, set[int]](set)
         self._keys = defaultdict[str, set[int]](set)
+        self._own_keys = defaultdict[str, set[int]](set)
         self._names = defaultdict[str, set[int]](set)
         self._groups = defaultdict[str, set[int]](set)
         for at, row in enumerate(sheet.rows):
@@ -28,6 +29,9 @@ class Lookup:
                 self._numbers[number].add(at)
             for role in ("id", *sheet.id_roles):
                 key = _as_key(sheet.cell(row, role))
+                if role != "id":
+                    self._own_keys[key].add(at)
+                    self._own_keys[key.partition("@")[0]].add(at)
                 # A spreadsheet may have dropped the zeros of an id that is asked for.
                 unpadded = key.lstrip("0") if key.isdigit() else ""
                 for form in {key, key.partition("@")[0], unpadded} - {""}:
@@ -47,6 +51,10 @@ class Lookup:
 
     def by_key(self, key: str) -> set[int]:
         return self._keys.get(_as_key(key), set())
+
+    def by_own_key(self, key: str) -> set[int]:
+        """A folder named 1 is no Canvas user 1, so the LMS's internal numbers do not count here."""
+        return self._own_keys.get(_as_key(key), set())
 
     def by_name(self, name: str) -> set[int]:
         return {at for form in spellings(name) for at in self._names.get(form, ())}

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from autograder.intake import Student
+from autograder.lms.groups import HOW_TO_EXPORT, Member
 from autograder.lms.lookup import Lookup
 from autograder.lms.moodle import is_blind
 from autograder.lms.names import agree
 from autograder.lms.sheets import Sheet
 from autograder.lms.student_map import FILE_NAME, NOBODY
+from autograder.lms.values import comparable
 from evalharness.text import some_of
 
 
@@ -20,7 +22,6 @@ class Matches:
     rows: dict[str, list[int]] = field(default_factory=dict)  # several for a group
     names: dict[str, str] = field(default_factory=dict)  # for the pages
     doubts: dict[str, str] = field(default_factory=dict)  # why a student has no row
-    rivals: set[str] = field(default_factory=set)  # those that fit a row that another fits too
     left_out: list[str] = field(default_factory=list)  # as the student map asks
     notes: list[str] = field(default_factory=list)
 
@@ -30,16 +31,23 @@ class _Doubt(Exception):
 
 
 def match_students(
-    sheet: Sheet, students: list[Student], mapped: Mapping[str, list[str]]
+    sheet: Sheet,
+    students: list[Student],
+    mapped: Mapping[str, list[str]],
+    members: Mapping[str, Member],
 ) -> Matches:
-    """`mapped` holds the instructor's answers: roster ids by student id."""
-    finder, matches = _RowFinder(sheet, mapped), Matches()
+    """`mapped` holds the instructor's answers: roster ids by student id.
+
+    `members` is the Canvas group set, if one was given.
+    """
+    finder, matches = _RowFinder(sheet, mapped, members), Matches()
     label, claims = finder.lookup.label, defaultdict(list)
     for student in students:
         try:
             matches.rows[student.id] = sorted(finder.rows_for(student))
         except _Doubt as doubt:
             reason, rows = doubt.args
+            reason += finder.encoding_hint(student)
             candidates = some_of([label(at) for at in sorted(rows)], 5)
             matches.doubts[student.id] = f"{reason} Look at: {candidates}." if rows else reason
         for at in matches.rows.get(student.id, ()):
@@ -48,15 +56,13 @@ def match_students(
         if len(claimants) > 1:
             reason = f"{', '.join(claimants)} all fit {label(at)}, and only one can count."
             matches.doubts |= dict.fromkeys(claimants, reason)
-            matches.rivals.update(claimants)
     for name, uploads in finder.canvas_groups(students, matches).items():
         if len(uploads) > 1:
             reason = f"{', '.join(uploads)} may all be of one group, {name}, from other members."
             matches.doubts |= dict.fromkeys(uploads, reason)
-            matches.rivals.update(uploads)
     for student in students:
-        if student.id in matches.rivals:
-            del matches.rows[student.id]
+        if student.id in matches.doubts:
+            matches.rows.pop(student.id, None)
         elif matches.rows.get(student.id) == []:
             matches.left_out.append(student.id)
             del matches.rows[student.id]
@@ -66,8 +72,11 @@ def match_students(
 
 
 class _RowFinder:
-    def __init__(self, sheet: Sheet, mapped: Mapping[str, list[str]]) -> None:
-        self.lookup, self._sheet, self._mapped = Lookup(sheet), sheet, mapped
+    def __init__(
+        self, sheet: Sheet, mapped: Mapping[str, list[str]], members: Mapping[str, Member]
+    ) -> None:
+        self.lookup, self._sheet = Lookup(sheet), sheet
+        self._mapped, self._members = mapped, members
 
     def rows_for(self, student: Student) -> set[int]:
         if answers := self._mapped.get(student.id):
@@ -76,12 +85,19 @@ class _RowFinder:
             return self._by_id_or_name(student)
         return self._in_moodle(student) if student.lms == "moodle" else self._in_canvas(student)
 
+    def encoding_hint(self, student: Student) -> str:
+        names = self._mapped.get(student.id, [student.name or student.id])
+        is_lost = any(not name.isascii() and not self.lookup.by_name(name) for name in names)
+        hint = f" The likely cause is the roster's encoding, taken to be {self._sheet.encoding}."
+        return hint if is_lost and not self._sheet.encoding.startswith("utf") else ""
+
     def canvas_groups(self, students: list[Student], matches: Matches) -> dict[str, list[str]]:
         """Return the student ids by group. A group has the number of whichever member uploads."""
         groups = defaultdict(list)
         for student in students:
             rows = matches.rows.get(student.id, ())
-            if student.id not in self._mapped and self._is_canvas_group(student, rows):
+            is_placed = student.id in self._mapped or self._members
+            if not is_placed and self._is_canvas_group(student, rows):
                 groups[student.name].append(student.id)
         return groups
 
@@ -103,13 +119,23 @@ class _RowFinder:
                     f"{self.lookup.label(at)} uploaded {student.id}, but gets NO grade for it, "
                     f"since {FILE_NAME} does not list them."
                 )
+        elif student.lms == "canvas" and (group := self._group_of(student)):
+            matches.notes.append(f"The grade of {student.id} goes to {group}: {people}.")
+            matches.notes += [
+                f"{member.name} is in {group}, but not in the roster, and gets NO grade."
+                for number, member in self._members.items()
+                if member.group == group and not self.lookup.by_number(number)
+            ]
         elif self._is_canvas_group(student, rows):
             is_group = True
             matches.notes.append(
                 f"The grade of {student.id} goes to {people}, who has that number. If it is a "
-                f"group's, list every member in {FILE_NAME}, or check in Canvas that all got it."
+                f"group's, the others get NO grade until you give --groups ({HOW_TO_EXPORT})."
             )
         matches.names[student.id] = f"{student.name} ({people})" if is_group and people else people
+
+    def _group_of(self, student: Student) -> str:
+        return member.group if (member := self._members.get(student.lms_id)) else ""
 
     def _has_number(self, student: Student) -> bool:
         """Say whether the sheet is of the download's own LMS, and holds the download's numbers."""
@@ -129,7 +155,7 @@ class _RowFinder:
         # The numbers in a download mean nothing to another LMS, nor to Brightspace's own sheet.
         if student.lms not in ("", "blackboard"):
             return self._only_row(self.lookup.by_name(name), f"the name {name!r}", student)
-        if rows := self.lookup.by_key(key):
+        if rows := self.lookup.by_own_key(key):
             return self._only_row(rows, f"the id {key!r}", student)
         return self._only_row(self.lookup.by_name(name), f"the id or name {name!r}", student)
 
@@ -137,9 +163,17 @@ class _RowFinder:
         if not student.lms_id:
             raise _Doubt("The download is anonymous, and the roster is not.", ())
         rows, others = map(self.lookup.by_number, (student.lms_id, student.other_lms_id))
-        if others and not any(agree(student.name, self.lookup.name(at)) for at in rows):
+        is_person = any(agree(student.name, self.lookup.name(at)) for at in rows)
+        if others and not is_person:
             reason = f"The file's name may mean user {student.lms_id} or {student.other_lms_id}."
             raise _Doubt(reason, rows | others)
+        group = self._group_of(student)
+        if self._members and not is_person and comparable(group) != comparable(student.name):
+            reason = f"The group set has user {student.lms_id} in {group or 'no group'}"
+            raise _Doubt(f"{reason}, but the download says {student.name}.", rows)
+        numbers = [number for number, member in self._members.items() if member.group == group]
+        if members := {at for number in numbers for at in self.lookup.by_number(number)}:
+            return members
         return self._only_row(rows, f"the number {student.lms_id}", student)
 
     def _in_moodle(self, student: Student) -> set[int]:

@@ -21,6 +21,8 @@ class Moodle(Sheet):
     export_menu = "the assignment's Download grading worksheet"
     grade_header = "the header 'Grade'. If it has another, name it with --column"
     skips_above_maximum = True
+    # Newer importers take 0 for an empty cell. Moodle keeps five decimals, so it stores this as 0.
+    zero = "0.000001"
     upload_steps = (
         'First upload {grades}, with "Upload grading worksheet". If you returned grades or '
         'feedback before, tick "Allow updating records that have been modified more recently in '
@@ -89,8 +91,10 @@ class Moodle(Sheet):
     def maxima(self, column: int) -> list[str]:
         return [self.cell(row, "maximum") for row in self.rows]
 
-    def number_columns(self, target: int) -> list[int]:
-        return [target, self.roles.get("maximum", target)]
+    def import_columns(self, comments: bool) -> set[int]:
+        needed = {column for role, column in self.roles.items() if comments or role != "comment"}
+        # Moodle needs "Last modified (grade)", which may be there in a spelling that we lack.
+        return needed if "modified" in self.roles else needed | set(self.other_columns)
 
     def warnings(self, comments: bool) -> list[str]:
         notes = []
@@ -108,6 +112,6 @@ class Moodle(Sheet):
             for row in rows
         ]
 
-    def lines(self) -> list[list[str]]:
+    def lines(self, header: list[str], rows: list[list[str]]) -> list[list[str]]:
         """To Moodle's CSV reader a backslash is an escape, which can swallow the next row."""
-        return [[cell.replace("\\", "&#92;") for cell in row] for row in super().lines()]
+        return [[cell.replace("\\", "&#92;") for cell in row] for row in [header, *rows]]

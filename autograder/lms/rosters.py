@@ -16,7 +16,7 @@ _FOOTERS = ("total", "totaal", "average", "gemiddelde")
 
 def read_roster(data: bytes, kind: type[Sheet]) -> Sheet:
     try:
-        text = decode_table(data)[0]
+        text, encoding = decode_table(data)
         table = find_table(text, kind.is_header)
         rows = list(table.rows()) if table else []
     except ValueError as error:
@@ -26,7 +26,7 @@ def read_roster(data: bytes, kind: type[Sheet]) -> Sheet:
 
     header = [cell.strip() for cell in rows[0][1]]
     kept = kind.column_order(header)
-    sheet = kind([header[column] for column in kept], [])
+    sheet = kind([header[column] for column in kept], [], encoding)
     for number, row in rows[1:]:
         cells = [row[column] if column < len(row) else "" for column in kept]
         is_header = list(map(comparable, cells)) == list(map(comparable, sheet.header))

@@ -4,12 +4,14 @@ import csv
 import io
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from typing import ClassVar, Self
 
 from autograder.intake import Student
 from autograder.lms.names import as_spoken
-from autograder.lms.values import FORMULA, comparable, read_number
+from autograder.lms.values import FORMULA, comparable, read_id, read_number
 
+NOT_ASSIGNED = "N/A"
 _NAMES = ("name", "first name", "last name")
 
 
@@ -22,9 +24,10 @@ class Sheet(ABC):
     required_roles: ClassVar[tuple[tuple[str, ...], ...]]  # one out of each of these groups
     id_roles: ClassVar[tuple[str, ...]]  # those whose cell names one student for certain
     skips_above_maximum: ClassVar[bool] = False
+    zero: ClassVar[str] = "0"  # what to write so that the LMS stores a grade of 0
 
-    def __init__(self, header: list[str], rows: list[list[str]]) -> None:
-        self.header, self.rows = header, rows
+    def __init__(self, header: list[str], rows: list[list[str]], encoding: str = "utf-8") -> None:
+        self.header, self.rows, self.encoding = header, rows, encoding
         self.roles: dict[str, int] = {}
         for column, text in enumerate(header):
             if (role := self.role_of(text)) and self.roles.setdefault(role, column) == column:
@@ -49,7 +52,7 @@ class Sheet(ABC):
 
     @classmethod
     def column_order(cls, header: list[str]) -> list[int]:
-        """Return the roster's columns that go into the import, in their order there."""
+        """Return the roster's columns that have a header, in the import's order."""
         return [column for column, text in enumerate(header) if text]
 
     @classmethod
@@ -73,7 +76,7 @@ class Sheet(ABC):
         """Return each statement of what the column is out of."""
 
     def keeps(self, row: list[str]) -> bool:
-        """Say whether the roster's next row goes into the import."""
+        """Say whether the roster's next row is a student's, or one that the import needs."""
         return self.is_student(row)
 
     def warnings(self, comments: bool) -> list[str]:
@@ -96,32 +99,36 @@ class Sheet(ABC):
         return as_spoken(self.listed_name(row))
 
     def number(self, row: list[str]) -> str:
-        """Return the number that the download has too. A spreadsheet may have added `.0`."""
-        number = re.fullmatch(r"\D*(\d+)(?:[.,]0{1,2})?", self.cell(row, "id"))
-        return number[1] if number else ""
+        """Return the number that the download has too."""
+        return read_id(self.cell(row, "id"))
+
+    def grade(self, row: list[str], column: int) -> str:
+        """Canvas writes N/A, which is no grade, for whoever was not given the assignment."""
+        return "" if row[column].strip() == NOT_ASSIGNED else row[column].strip()
 
     def is_student(self, row: list[str]) -> bool:
         return any(self.cell(row, role) for role in ("id", *self.id_roles))
 
-    def number_columns(self, target: int) -> list[int]:
-        return list(self.other_columns)
+    def import_columns(self, comments: bool) -> set[int]:
+        """Return the columns that the import needs besides the grade's."""
+        return set(self.roles.values())
 
-    def make_importable(self, target: int) -> None:
-        """Give numbers a decimal point, and keep students' text from becoming a formula."""
-        numbers = self.number_columns(target)
-        names = [self.roles[role] for role in _NAMES if role in self.roles]
-        texts = names + [n for n in self.other_columns if n not in numbers]
-        for row in self.rows:
-            for n in texts:
-                row[n] = f"'{row[n]}" if FORMULA.match(row[n]) else row[n]
-            for n in numbers:
-                if re.fullmatch(r"-?\d+,\d+", row[n]) and read_number(row[n]) is not None:
-                    row[n] = row[n].replace(",", ".")
-
-    def lines(self) -> list[list[str]]:
-        return [self.header, *self.rows]
-
-    def to_bytes(self) -> bytes:
+    def to_bytes(self, target: int, filled: Collection[int], comments: bool) -> bytes:
+        """Leave out other grades and unfilled rows, which would undo what was entered since."""
+        columns = sorted({target, *self.import_columns(comments)})
+        rows = [row for at, row in enumerate(self.rows) if at in filled or not self.is_student(row)]
+        lines = [[self._importable(row[n], n, target) for n in columns] for row in rows]
         text = io.StringIO()
-        csv.writer(text).writerows(self.lines())
+        csv.writer(text).writerows(self.lines([self.header[n] for n in columns], lines))
         return text.getvalue().encode("utf-8", errors="replace")
+
+    def lines(self, header: list[str], rows: list[list[str]]) -> list[list[str]]:
+        return [header, *rows]
+
+    def _importable(self, cell: str, column: int, target: int) -> str:
+        """Give numbers a decimal point, and keep students' text from becoming a formula."""
+        if column in (target, self.roles.get("maximum")):
+            has_comma = re.fullmatch(r"-?\d+,\d+", cell) and read_number(cell) is not None
+            return cell.replace(",", ".") if has_comma else cell
+        is_text = column in self.other_columns or column in map(self.roles.get, _NAMES)
+        return f"'{cell}" if is_text and FORMULA.match(cell) else cell

@@ -30,6 +30,12 @@ def read_number(text: str) -> float | None:
     return float(text.replace(",", ".")) if re.fullmatch(r"-?\d+([.,]\d+)?", text) else None
 
 
+def read_id(text: str) -> str:
+    """Return the number that the cell ends in, if any. A spreadsheet may have added `.0`."""
+    number = re.fullmatch(r"\D*(\d+)(?:[.,]0{1,2})?", text)
+    return number[1] if number else ""
+
+
 def write_number(number: float | Decimal) -> str:
     rounded = Decimal(str(number)).quantize(Decimal("0.01"), ROUND_HALF_UP)
     return f"{rounded.normalize():f}"

@@ -100,8 +100,9 @@ def _take_in(
     answers, outcome = read_answers(book, questions), Outcome()
     entries, report = [], []
     for path in files:
-        accepted, refused = read_sheet(path, {answer.id: answer for answer in answers})
+        accepted, refused, notes = read_sheet(path, {answer.id: answer for answer in answers})
         entries += accepted
+        report += notes
         outcome.refusals += refused
         if not (accepted or refused):
             report.append(f"{path} has no marks.")

@@ -10,8 +10,10 @@ from autograder.marking.answers import Answer, Mark
 from autograder.marking.questions import Question
 from autograder.results import number
 from evalcourse.errors import CourseError
+from evalcourse.settings import ENCODING_SETTING
 from evalharness.tables import decode_table, find_table
 from evalharness.text import printable, quoted
+from evalharness.textfiles import encoding_notes
 
 _REQUIRED = ("id", "version", "marker", "comment")
 _ANSWER_ID = re.compile(r"A-[0-9a-f]{10}", re.IGNORECASE)
@@ -34,9 +36,11 @@ class _Refused(Exception):
     """The message says why one row is left out."""
 
 
-def read_sheet(path: Path, answers: Mapping[str, Answer]) -> tuple[list[Entry], list[str]]:
-    """Return the good rows, and why the others are refused. `answers` are by id."""
-    (_, header), *rows = _read_rows(path)
+def read_sheet(
+    path: Path, answers: Mapping[str, Answer]
+) -> tuple[list[Entry], list[str], list[str]]:
+    """Return the good rows, why the others are refused, and notes. `answers` are by id."""
+    ((_, header), *rows), notes = _read_rows(path)
     titles, entries, refusals = [comparable(text) for text in header], [], []
     if twice := [text for text, t in zip(header, titles, strict=True) if t and titles.count(t) > 1]:
         raise CourseError(f"{path} has two columns {quoted(twice[0])}. Nothing was imported.")
@@ -58,15 +62,15 @@ def read_sheet(path: Path, answers: Mapping[str, Answer]) -> tuple[list[Entry], 
                 entries.append(entry)
         except _Refused as refusal:
             refusals.append(f"{place}: {refusal}")
-    return entries, refusals
+    return entries, refusals, notes
 
 
-def _read_rows(path: Path) -> list[tuple[int, list[str]]]:
+def _read_rows(path: Path) -> tuple[list[tuple[int, list[str]]], list[str]]:
     def required_columns(cells: list[str]) -> int:
         return sum(title in map(comparable, cells) for title in _REQUIRED)
 
     try:
-        text = decode_table(path.read_bytes())[0]
+        text, encoding = decode_table(path.read_bytes())
         table = None if text.startswith("<!doctype") else find_table(text, required_columns)
         rows = list(table.rows()) if table else []
     except (OSError, ValueError) as error:
@@ -78,7 +82,7 @@ def _read_rows(path: Path) -> list[tuple[int, list[str]]]:
             f"{path} has no column {', '.join(missing)}. Give the CSV file that a marking page "
             "saves, with all its columns. Nothing was imported."
         )
-    return rows
+    return rows, encoding_notes(str(path), text, encoding, ENCODING_SETTING)
 
 
 def _read_row(

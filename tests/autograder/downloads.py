@@ -134,8 +134,8 @@ def rows_of(data):
 def grades_in(lms, data):
     """Each person's number and grade cell, in a file that was made from `roster`."""
     key, prefix, grade = {
-        "canvas": (1, "", 6),
+        "canvas": (1, "", 5),
         "moodle": (0, "Participant ", 3),
-        "brightspace": (1, "#u", 5),
+        "brightspace": (1, "#u", 4),
     }[lms]
     return {int(row[key].removeprefix(prefix)): row[grade] for row in rows_of(data)[1:] if row[key]}

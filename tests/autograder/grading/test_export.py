@@ -67,8 +67,31 @@ def test_it_stops_and_names_who_is_pending(root):
 def test_auto_only_leaves_unknown_scores_empty(root):
     mark_by_hand(root, id_of(root, 101), "why", 3)
     printed = export(root, "canvas", roster("canvas", PEOPLE, maximum=10), auto_only=True)
-    assert exported(root) == {101: "10", 102: "0", 103: "", 104: ""}
+    assert exported(root) == {101: "10", 102: "0"}
     assert f"The grade of {id_of(root, 103)} is left empty" in printed
+
+
+@pytest.mark.exhaustive
+def test_the_command_takes_a_group_set_and_the_courses_encoding(root):
+    people = [*PEOPLE[:3], Person("Łukasz", "Dvořák", 104)]
+    (root / "roster.csv").write_bytes(roster("canvas", people).decode().encode("cp1250"))
+    (root / "groups.csv").write_text("canvas_user_id,group_name\n101,A\n104,A\n")
+    settings = root / "course.toml"
+    stated = settings.read_text("utf-8") if settings.exists() else ""
+    command = ["export", "--to", "canvas", "--roster", "roster.csv", "--out", "out.csv"]
+    command += ["--groups", "groups.csv", "--auto-only"]
+    settings.write_text(f'encoding = "polish"\n{stated}', "utf-8")
+    assert "'polish' is no encoding" in run("autograder", *command, cwd=root, status=2)
+    settings.write_text(f'encoding = "cp1250"\n{stated}', "utf-8")
+    assert "goes to A: Zoë O'Neil, Łukasz Dvořák" in run("autograder", *command, cwd=root)
+    assert exported(root) == {101: "100", 102: "0", 104: "100"}
+
+
+def test_a_map_line_that_fits_nobody_stops_it(root):
+    (root / "student-map.csv").write_text("student_id,roster_id\npageblank_120,none\n")
+    with pytest.raises(CourseError, match="Did you mean 'pageblank_102'"):
+        export(root, "canvas", roster("canvas", PEOPLE), auto_only=True)
+    assert not list(root.glob("out*"))
 
 
 def test_formgraders_scores_and_comments_reach_the_sheet_and_the_pages(root):
@@ -78,7 +101,7 @@ def test_formgraders_scores_and_comments_reach_the_sheet_and_the_pages(root):
     options = ["--roster", "roster.csv", "--out", "out.csv", "--reviewed", id_of(root, 103)]
     printed = run("autograder", "export", "--to", "canvas", *options, cwd=root)
     assert "is settled at 5 points. No notebook was found for 02_scoring." in printed
-    assert exported(root) == {101: "92", 102: "0", 103: "20", 104: ""}
+    assert exported(root) == {101: "92", 102: "0", 103: "20"}
     with zipfile.ZipFile(root / "out-feedback.zip") as archive:
         assert len(archive.namelist()) == 3
         page = archive.read(next(name for name in archive.namelist() if "_101_" in name))

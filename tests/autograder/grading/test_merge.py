@@ -130,13 +130,13 @@ def test_namesakes_are_mapped_once_and_keep_their_identity_and_lateness_in_a_fol
     text = (root / "student-map.csv").read_text("utf-8")
     for n in (101, 102):
         text = text.replace(f"Jo Doe_{n},,", f"Jo Doe_{n},u{n},")
-    (root / "student-map.csv").write_text(text + "Jo Doe_101,none,harnes,\n", "utf-8")
+    (root / "student-map.csv").write_text(text, "utf-8")
 
     configure(root, 'c.LatePolicy.penalty_method = "per_day"')
     write_folder(root / "late" / "Jo Doe_102", GOOD)
     grade(root, root / "late", due="2026-03-01")
     printed = export(root, "brightspace", sheet, auto_only=True)
-    assert "NOT in the file" not in printed and "there is no assignment 'harnes'" in printed
+    assert "NOT in the file" not in printed
     assert grades_in("brightspace", (root / "out.csv").read_bytes()) == {101: "0", 102: "5.4"}
     assert (returned(root) / "102-351765 - Jo Doe - Mar 2, 2026 900 AM/feedback.html").is_file()
 

@@ -9,6 +9,7 @@ from autograder.intake import Student, collect
 from autograder.lms.feedback import feedback_zip
 from autograder.lms.grade_files import Grade, grade_file
 from evalcourse.errors import CourseError
+from evalharness.textfiles import assuming
 from tests.autograder.downloads import (
     LAYOUTS,
     Person,
@@ -36,13 +37,47 @@ def export(lms, sheet, grades=None, **options):
 
 
 @each_lms
-def test_grades_are_scaled_and_nothing_else_changes(lms):
-    sheet = roster(lms, PEOPLE, maximum=10)
-    result = export(lms, sheet)
-    assert grades_in(lms, result.data) == {101: "7.5", 102: "0", 103: ""}
-    pairs = zip(sum(rows_of(sheet), []), sum(rows_of(result.data), []), strict=True)
-    assert [(old, new) for old, new in pairs if old != new] == [("", "7.5"), ("", "0")]
-    assert (result.maximum, len(result.without_grade), result.notes) == (10, 1, [])
+def test_grades_are_scaled_and_no_other_grade_is_written_back(lms):
+    result = export(lms, roster(lms, PEOPLE, maximum=10))
+    assert grades_in(lms, result.data) == {101: "7.5", 102: "0.000001" if lms == "moodle" else "0"}
+    header = roster_rows(lms, PEOPLE, maximum=10)[0]
+    others = ("Quiz", "Current Score", "Feedback comments")
+    assert rows_of(result.data)[0] == [text for text in header if not text.startswith(others)]
+    assert {len(row) for row in rows_of(result.data)} == {6}
+    assert (result.maximum, result.without_grade) == (10, ["Al Roe"])
+    assert len(result.notes) == (lms == "moodle")
+
+
+def test_moodle_gets_a_zero_that_is_true_to_php_and_is_stored_as_zero():
+    rows = roster_rows("moodle", PEOPLE)
+    rows[2][3] = "0.00"
+    result = export("moodle", as_csv(rows))
+    zero = float(grades_in("moodle", result.data)[102])
+    assert zero and round(zero, 5) == 0
+    assert "changes" not in " ".join(result.notes)
+
+
+def test_canvas_marks_who_lacks_the_assignment_and_that_is_no_grade():
+    rows = [[*row[:5], row[6]] for row in roster_rows("canvas", PEOPLE, title="Week 3")]
+    rows[5][5] = "N/A"
+    result = export("canvas", as_csv(rows))
+    assert (grades_in("canvas", result.data), result.notes) == ({101: "75", 102: "0"}, [])
+    rows[4][5] = "N/A"
+    [note] = export("canvas", as_csv(rows)).notes
+    assert "Canvas skips the grade of u102 unless" in note
+
+
+def test_a_roster_in_another_code_page():
+    people = [Person("Łukasz", "Dvořák", 101)]
+    sheet = as_csv(roster_rows("brightspace", people), encoding="cp1250")
+    grades = [graded("brightspace", people[0], 55)]
+    result = export("brightspace", sheet, grades)
+    assert "cp1252, which gives '£ukasz Dvoøák'" in result.notes[0]
+    assert "course.toml" in result.notes[0]
+    assert "likely cause is the roster's encoding" in result.matches.doubts["u101"]
+    with assuming("cp1250"):
+        result = export("brightspace", sheet, grades)
+    assert rows_of(result.data)[1][2:5] == ["Dvořák", "Łukasz", "50"]
 
 
 def _with_commas(rows):
@@ -68,7 +103,10 @@ SAVED = {
 @each_lms
 @pytest.mark.parametrize("way", SAVED)
 def test_a_roster_as_people_save_it_gives_the_clean_result(lms, way):
-    assert export(lms, SAVED[way](roster_rows(lms, PEOPLE))) == export(lms, roster(lms, PEOPLE))
+    result = export(lms, SAVED[way](roster_rows(lms, PEOPLE)))
+    if way == "dutch excel":
+        assert "'Zoë de Vries'" in result.notes.pop(0)
+    assert result == export(lms, roster(lms, PEOPLE))
 
 
 @each_lms
@@ -111,7 +149,7 @@ def test_two_students_of_one_name():
     for lms in ("canvas", "moodle", "brightspace"):
         result = export(lms, roster(lms, twins), [graded(lms, twins[1], 110)])
         by_number = lms != "brightspace"
-        assert grades_in(lms, result.data) == {1: "", 2: "100" if by_number else ""}
+        assert grades_in(lms, result.data) == ({2: "100"} if by_number else {})
         assert list(result.matches.doubts) == ([] if by_number else ["u2"])
     both = [graded("brightspace", twin, 110) for twin in twins]
     result = export("brightspace", roster("brightspace", twins[:1]), both)
@@ -122,7 +160,7 @@ def test_two_students_of_one_name():
 def test_students_from_folders_match_by_login_or_whole_name(lms):
     grades = [Grade(Student(name, name), 110) for name in ("U101", "o'neil, jo", "Al")]
     result = export(lms, roster(lms, PEOPLE), grades)
-    assert grades_in(lms, result.data) == {101: "100", 102: "100", 103: ""}
+    assert grades_in(lms, result.data) == {101: "100", 102: "100"}
     assert list(result.matches.doubts) == ["Al"]
 
 
@@ -130,7 +168,7 @@ def test_an_excused_student_and_an_earlier_grade_stay():
     rows = roster_rows("canvas", PEOPLE)
     rows[3][6], rows[4][6], rows[5][6] = "EX", "12", "60"
     result = export("canvas", as_csv(rows))
-    assert grades_in("canvas", result.data) == {101: "EX", 102: "0", 103: "60"}
+    assert grades_in("canvas", result.data) == {102: "0"}
     assert len(result.notes) == 3
 
 
