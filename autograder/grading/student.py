@@ -59,9 +59,10 @@ def grade_student(task: Task, lessons: dict[str, Lesson], sandbox: "Sandbox") ->
             problems=notebook.problems,
             doubt=notebook.doubt,
         )
-        is_gone = answered(before, lesson) - answered(entry, lesson)
-        if handed_in and is_gone and (is_replaced or task.merge):
-            state.file_notes.append(Note("answers_gone", {"lessons": [name]}, needs_review=True))
+        gone = sorted(answered(before, lesson) - answered(entry, lesson))
+        if handed_in and gone and (is_replaced or task.merge):
+            values = {"lessons": [name], "tasks": gone}
+            state.file_notes.append(Note("answers_gone", values, needs_review=True))
     state.file_notes = [note for note in state.file_notes if note.kind != "no_answers"]
     if at_hand and not any(answered(state.notebooks[n], lessons[n]) for n in lessons):
         state.file_notes.append(Note("no_answers"))
