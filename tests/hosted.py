@@ -118,8 +118,5 @@ class ClassicPage:
         self.page.evaluate("Jupyter.notebook.execute_selected_cells()")
         self._wait()
 
-    def save(self):
-        self.page.evaluate("async () => { await Jupyter.notebook.save_notebook() }")
-
     def _wait(self):
         expect(self.page.locator(".code_cell.running")).to_have_count(0, timeout=5 * PATIENCE)

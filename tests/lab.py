@@ -65,6 +65,13 @@ class NotebookPage:
         )
         self.view = page.locator(".jp-NotebookPanel:visible")
 
+    def switch_to(self, path):
+        """Leaves the other notebooks open in their tabs."""
+        name = self.page.evaluate(
+            "async path => (await jupyterapp.commands.execute('docmanager:open', {path})).id", path
+        )
+        self.view = self.page.locator(f"[id='{name}']")
+
     def command(self, name, arguments=None):
         self.page.evaluate(
             "async ([name, args]) => { await window.jupyterapp.commands.execute(name, args) }",

@@ -166,11 +166,8 @@ def test_on_a_hub_the_panel_reads_and_downloads_the_saved_file(made, python, pag
         right = cell_of(solved(CORE[1]), "score_response")["source"]
         host.retype_and_run("def score_response", right)
         progress = host.cell("progress_panel()")
-        progress.get_by_role("button", name="Check again").click()
-        expect(progress).to_contain_text("that is running differs from the saved one")
         expect(progress).to_contain_text("mine.ipynb was saved")
         expect(progress).not_to_contain_text("01_cases")
-        host.save()
         with page.expect_download() as download:
             progress.get_by_role("button", name="Check and download").click()
         expect(progress).to_contain_text("1 of 6 tasks done")

@@ -15,7 +15,7 @@ from autograder.authoring.stand_ins import record_stand_ins
 from autograder.masters.reference import Reference
 from evalcourse.course import Course
 from evalcourse.errors import CourseError
-from evalcourse.notebook.cells import Notebook
+from evalcourse.notebook.cells import Notebook, lock_against_deletion
 from evalcourse.notebook.files import UnreadableNotebook, notebook_bytes, read_notebook
 from evalcourse.notebook.regions import drop_unused_attachments
 from evalcourse.notebook.repair import has_answers
@@ -55,8 +55,9 @@ def _as_committed(path: Path) -> bytes:
     data = path.read_bytes()
     if path.suffix != ".ipynb":
         return data
-    notebook = json.loads(data)  # nbgrader_config.py may lack the step that drops attachments
-    if sum(map(drop_unused_attachments, notebook["cells"])):
+    notebook = json.loads(data)  # nbgrader_config.py may lack our own steps
+    steps = drop_unused_attachments, lock_against_deletion
+    if sum(step(cell) for step in steps for cell in notebook["cells"]):
         return notebook_bytes(notebook)
     return data.replace(b"\r\n", b"\n")
 

@@ -17,6 +17,7 @@ def configure(c: Any, root: Path) -> None:
     c.CourseDirectory.root = str(root)
     c.CourseDirectory.release_directory = "notebooks"
     c.GenerateAssignment.preprocessors.append(f"{__name__}.release.DropUnusedAttachments")
+    c.GenerateAssignment.preprocessors.append(f"{__name__}.release.LockCode")
     c.Autograde.sanitize_preprocessors = [
         f"{__name__}.grading.RestoreNotebook",
         f"{_NBGRADER}.ClearOutput",

@@ -6,7 +6,7 @@ import ipywidgets
 
 from evalcourse.checks.model import Exercise
 from evalcourse.display.checklist import as_html
-from evalcourse.display.frame import reporting_errors, show_with_footnote
+from evalcourse.display.frame import reporting_errors, show_with_advice
 from evalcourse.display.latest import check_latest
 from evalcourse.display.notices import notice_html
 
@@ -21,13 +21,13 @@ class SelfCheck:
         self.check_button.on_click(reporting_errors(self._check, self.checklist))
         self.hint_button.on_click(reporting_errors(self._next_hint, self.hints))
 
-    def show(self, footnote: str) -> None:
+    def show(self, advice: str) -> None:
         buttons = ipywidgets.HBox([self.check_button, self.hint_button])
-        show_with_footnote(ipywidgets.VBox([buttons, self.hints, self.checklist]), footnote)
+        show_with_advice(ipywidgets.VBox([buttons, self.hints, self.checklist]), advice)
 
     def _check(self) -> None:
         self.checklist.value = notice_html("Checking…")
-        self.checklist.value = as_html(check_latest(self._exercise, self._namespace))
+        self.checklist.value = as_html(check_latest(self._exercise, self._namespace, retry=True))
 
     def _next_hint(self) -> None:
         hints = self._exercise.hints

@@ -16,9 +16,13 @@ SYMBOLS = {
 }
 
 
+def _none_tried(results: list[RuleResult]) -> bool:
+    return not_written(results) or all(result.status is Status.SKIPPED for result in results)
+
+
 def headline(results: list[RuleResult]) -> str:
-    if not_written(results):
-        return f"{SYMBOLS[Status.NOT_ATTEMPTED]} {results[0].message}"
+    if _none_tried(results):
+        return f"{SYMBOLS[results[0].status]} {results[0].message}"
     passed = sum(result.status is Status.PASSED for result in results)
     symbol = SYMBOLS[Status.PASSED if all_passed(results) else Status.FAILED]
     return f"{symbol} {passed} of {len(results)} rule{'s' * (len(results) != 1)} passed."
@@ -28,7 +32,7 @@ def as_text(results: list[RuleResult], *, details: bool = True) -> str:
     """With `details`, the first problem comes with its call: mending it often mends the rest."""
     lines = [headline(results)]
     first_problem = next((result for result in results if result.details), None)
-    for result in [] if not_written(results) else results:
+    for result in [] if _none_tried(results) else results:
         number = f"Rule {result.number}: " if result.number else ""
         lines.append(f"{SYMBOLS[result.status]} [{result.status}] {number}{result.statement}")
         if result.message:
@@ -42,6 +46,6 @@ def as_html(results: list[RuleResult]) -> str:
     return render(
         "checklist.html",
         headline=headline(results),
-        results=[] if not_written(results) else results,
+        results=[] if _none_tried(results) else results,
         symbols=SYMBOLS,
     )

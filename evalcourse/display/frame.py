@@ -9,10 +9,13 @@ from evalcourse.display.html import render
 from evalcourse.display.notices import notice_html, show
 
 
-def show_with_footnote(widget: ipywidgets.Widget, footnote: str) -> None:
-    """The footnote is an ordinary output, so it is still there when the widget is dead."""
+def show_with_advice(widget: ipywidgets.Widget, advice: str, *, saves: bool = False) -> None:
+    """Put the advice first, as an ordinary output, so that it is seen when the widget is dead.
+
+    With `saves`, the widget can have JupyterLab save the open notebooks.
+    """
+    show(advice, render("wake_up.html", text=advice, saves=saves))
     display(widget)
-    show(footnote, render("footnote.html", text=footnote))
 
 
 def reporting_errors(action: Callable[[], object], area: ipywidgets.HTML) -> Callable[..., None]:

@@ -15,6 +15,7 @@ from evalcourse.notebook.single.kernel import shared_kernel
 _functions: dict[str, object] = {}  # by name, as the last cell that defined it left it
 _defined_by: dict[str, set[str]] = defaultdict(set)  # by cell id
 _outdated: dict[str, str] = {}  # why, as the end of "The cell ..."
+_endless: dict[str, object] = {}  # the functions that timed out since a cell last defined one
 
 
 def watch_cells() -> None:
@@ -39,6 +40,8 @@ def _note_run(result: Any, namespace: dict[str, Any]) -> None:
         elif name not in names_in(source).bound and names_in(source).functions - known:
             _outdated[name] = "no longer defines it"
     known |= defined
+    if defined:  # the loop may have been in a helper
+        _endless.clear()
 
 
 def why_outdated(name: str, function: object) -> str:
@@ -48,17 +51,38 @@ def why_outdated(name: str, function: object) -> str:
     return f"The cell of `{name}` {_outdated[name].rstrip('.')}."
 
 
-def check_latest(
-    exercise: Exercise, namespace: dict[str, Any], group: str | None = None
-) -> list[RuleResult]:
-    name, kernel = exercise.name, shared_kernel()
-    if kernel and namespace is kernel.namespace and exercise.assignment == kernel.assignment:
-        kernel.enter(exercise.notebook)
+def why_not_tried(name: str, namespace: dict[str, Any]) -> tuple[Status, str] | None:
+    """Say why a cell should not call the function that the kernel has under this name."""
     if why := why_outdated(name, namespace.get(name)):
         message = f"{why} Mend it, and run it again."
         if name in namespace:
-            message += " Until then, the old version is still in memory, and is not checked."
-        return [
-            RuleResult.of(rule, Status.NOT_ATTEMPTED, message) for rule in exercise.rules_in(group)
-        ]
-    return run_visible(exercise, LocalLearner(namespace), group)
+            message += " Until then, the old version is still in memory, and is not used."
+        return Status.NOT_ATTEMPTED, message
+    if name in _endless and _endless[name] is namespace.get(name):
+        return Status.SKIPPED, (
+            f"`{name}` timed out before, and was not tried again. Look for a loop that never "
+            "ends. Then run its cell again, or press “Check my work”."
+        )
+    return None
+
+
+def note_time_out(name: str, namespace: dict[str, Any]) -> None:
+    """Spare the other cells of a Run All the same wait."""
+    _endless[name] = namespace.get(name)
+
+
+def check_latest(
+    exercise: Exercise, namespace: dict[str, Any], group: str | None = None, *, retry: bool = False
+) -> list[RuleResult]:
+    """With `retry`, try the function even if it has timed out before."""
+    name, kernel = exercise.name, shared_kernel()
+    if kernel and namespace is kernel.namespace and exercise.assignment == kernel.assignment:
+        kernel.enter(exercise.notebook)
+    if retry:
+        _endless.pop(name, None)
+    if verdict := why_not_tried(name, namespace):
+        return [RuleResult.of(rule, *verdict) for rule in exercise.rules_in(group)]
+    results = run_visible(exercise, LocalLearner(namespace), group)
+    if any(result.status is Status.TIMED_OUT for result in results):
+        note_time_out(name, namespace)
+    return results

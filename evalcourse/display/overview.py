@@ -1,10 +1,13 @@
 """An assignment's progress, as the panel at the end of a lesson shows it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from evalcourse.checks.model import Status
 from evalcourse.display.checklist import SYMBOLS
 from evalcourse.display.html import render
+
+MEND = "Mend my notebooks"
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class Overview:
     tasks: list[Task]
     basis: list[str]  # what was checked: each file, and when it was saved
     warnings: list[str] = field(default_factory=list)
+    mend: Callable[[], list[str]] | None = None  # settles warnings, and says what it did
 
     @property
     def unfinished(self) -> int:

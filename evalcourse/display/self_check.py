@@ -12,7 +12,7 @@ from evalcourse.checks.runner import all_passed, run_check
 from evalcourse.checks.subject import Subject
 from evalcourse.console import say
 from evalcourse.display.checklist import as_html, as_text
-from evalcourse.display.latest import check_latest, watch_cells
+from evalcourse.display.latest import check_latest, note_time_out, watch_cells, why_not_tried
 from evalcourse.display.notices import notice, show
 
 WAKE_UP = "No buttons, or nothing happens? After a restart, run the cells up to this one again."
@@ -49,7 +49,7 @@ def self_check(name: str) -> None:
 
 def check(name: str) -> None:
     """Print the checklist for one of your functions, without widgets."""
-    say(as_text(check_latest(find_exercise(name), callers_names())))
+    say(as_text(check_latest(find_exercise(name), callers_names(), retry=True)))
 
 
 def hint(name: str) -> None:
@@ -65,7 +65,7 @@ def verify(name: str, group: str) -> None:
     mode = os.environ.get(MODE)
     if mode == "autograde":
         return  # the hidden part repeats these checks, with the reference for earlier steps
-    results = check_latest(find_exercise(name), callers_names(), group)
+    results = check_latest(find_exercise(name), callers_names(), group, retry=mode == "validate")
     if mode == "validate" and not all_passed(results):
         raise RulesNotMet(as_text(results))
     show(as_text(results), as_html(results))
@@ -73,11 +73,17 @@ def verify(name: str, group: str) -> None:
 
 def ready(name: str) -> bool:
     """Say whether your function passes its first rule, so that a cell can go on to use it."""
-    first_rule = find_exercise(name).rules[0]
-    finding = run_check(first_rule, Subject(name, LocalLearner(callers_names()), thorough=False))
+    first_rule, namespace = find_exercise(name).rules[0], callers_names()
+    if verdict := why_not_tried(name, namespace):
+        notice(verdict[1])
+        return False
+    finding = run_check(first_rule, Subject(name, LocalLearner(namespace), thorough=False))
     if finding is None or finding.status is Status.FAULT:
         return True
-    if finding.status is Status.NOT_ATTEMPTED:
+    if finding.status is Status.TIMED_OUT:
+        note_time_out(name, namespace)
+        notice(f"`{name}` did not finish in time. Look for a loop that never ends.", "◷")
+    elif finding.status is Status.NOT_ATTEMPTED:
         notice(f"`{name}` is not written yet. Write it, run its cell, then run this one again.")
     else:
         notice(f"This cell waits until `{name}` passes rule 1. Press “Check my work” to see why.")

@@ -59,6 +59,14 @@ def points_of(cell: Cell) -> float:
     return float(points) if has_points and isinstance(points, int | float) else 0.0
 
 
+def lock_against_deletion(cell: Cell) -> bool:
+    """Lock a cell of code, since later ones may need it, and tell whether that changed it."""
+    if cell["cell_type"] != "code" or not cell["source"] or "deletable" in cell["metadata"]:
+        return False
+    cell["metadata"]["deletable"] = False
+    return True
+
+
 def with_answer(cells: list[Cell], name: str, source: str) -> list[Cell]:
     """Return the same cells, but with `source` in the solution cell `name`."""
     return [cell | {"source": source} if grade_id(cell) == name else cell for cell in cells]

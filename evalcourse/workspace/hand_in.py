@@ -6,13 +6,27 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evalcourse.course import current_course
-from evalcourse.display.overview import Overview
+from evalcourse.display.overview import MEND, Overview
 from evalcourse.errors import CourseError
 from evalcourse.notebook.files import UnreadableNotebook
+from evalcourse.notes import sentences
 from evalcourse.steps.saved import saved_cells
-from evalcourse.workspace import folders, packing
+from evalcourse.workspace import folders, packing, updates
 from evalcourse.workspace.progress import progress
 from evalcourse.workspace.unsaved import differences
+
+_FLAWS = [
+    (
+        updates.outdated_in,
+        "the course has a correction for you.",
+        "`update`, brings it in and keeps your work",
+    ),
+    (
+        updates.damaged_in,
+        "cells are missing, moved or changed, or code has become Markdown. That costs no points.",
+        "`repair`, puts them back and keeps your work",
+    ),
+]
 
 
 @dataclass(frozen=True)
@@ -31,7 +45,27 @@ class LessonFiles:
             if path.stem != lesson
         ]
         tasks = list(progress(self.folder, self.assignment))
-        return Overview(tasks, [*map(packing.last_saved, files)], self.unsaved() + copies)
+        flaws = [
+            f"{', '.join(path.name for path in paths)}: {flaw} “{MEND}”, or the command {remedy}."
+            for find, flaw, remedy in _FLAWS
+            if (paths := find(self.folder, self.assignment))
+        ]
+        basis, warnings = [*map(packing.last_saved, files)], self.unsaved() + copies + flaws
+        return Overview(tasks, basis, warnings, self.mend if flaws else None)
+
+    def mend(self) -> list[str]:
+        """Do what the commands `update` and `repair` would, and say what that was."""
+        folder, assignment = self.folder, self.assignment
+        copied = folders.copy_missing(folder, assignment)
+        renewed = [
+            updates.update(path, folder, assignment)
+            for path in updates.outdated_in(folder, assignment)
+        ]
+        renewed += map(updates.repair, updates.damaged_in(folder, assignment))
+        return [f"{path.name} was not there, and was copied." for path in copied] + [
+            f"{each.path.name} is mended, and the old file is in backups/. {sentences(each.notes)}"
+            for each in renewed
+        ]
 
     def unsaved(self) -> list[str]:
         shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None

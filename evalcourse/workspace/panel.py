@@ -30,7 +30,7 @@ def progress_panel(assignment: str | None = None) -> None:
         if find_spec("ipywidgets"):
             from evalcourse.display.hand_in import HandInPanel
 
-            HandInPanel(work.overview, work.pack, work.button, instructions).show(WAKE_UP)
+            HandInPanel(here, work.overview, work.pack, work.button, instructions).show(WAKE_UP)
         else:
             overview = work.overview()
             show(overview.as_text(), overview.as_html())

@@ -1,6 +1,5 @@
 """Tells how far the saved notebooks are, by the same checks as the button."""
 
-import textwrap
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -18,7 +17,7 @@ from evalcourse.steps.saved import SavedWork, saved_cells, why_not_found_in
 from evalcourse.workspace.folders import lessons, read_fresh
 
 _WHERE = f": it goes in the cell that says {TEXT_STUB}"
-_SHOWN_CHARACTERS = 80
+_SHOWN_CHARACTERS = 60  # of a written answer, at its start and at its end
 
 
 def progress(folder: Path, assignment: str) -> Iterator[Task]:
@@ -65,8 +64,8 @@ def _state_without_rules(folder: Path, lesson: Path, stub: Cell) -> tuple[Status
     if not words or trimmed(text) == trimmed(stub["source"]):
         return Status.NOT_ATTEMPTED, "is not written yet" + _WHERE * (stub["cell_type"] != "code")
     if stub["cell_type"] != "code":
-        start = textwrap.shorten(text.replace(TEXT_STUB, ""), _SHOWN_CHARACTERS, placeholder=" …")
-        return Status.PASSED, f"{words} word{'s' * (words > 1)}, for a person to mark: “{start}”"
+        shown = _start_and_end(text.replace(TEXT_STUB, ""))
+        return Status.PASSED, f"{words} word{'s' * (words > 1)}, for a person to mark: “{shown}”"
 
     errors = run_needed(cells, folder, lesson, with_tests=True)[1]
     own = names_in(text).bound | names_in(stub["source"]).bound | {name}
@@ -82,3 +81,11 @@ def _state_without_rules(folder: Path, lesson: Path, stub: Cell) -> tuple[Status
         return Status.NOT_ATTEMPTED, "is not written yet"
     tally = f"{len(tests) - len(failed)} of {len(tests)} test cells pass"
     return Status.FAILED, f"{tally}. {failed[0]}: {errors[failed[0]]!r}"
+
+
+def _start_and_end(text: str) -> str:
+    text = " ".join(text.split())
+    if len(text) <= 2 * _SHOWN_CHARACTERS:
+        return text
+    start, end = text[:_SHOWN_CHARACTERS], text[-_SHOWN_CHARACTERS:]
+    return f"{start.rsplit(' ', 1)[0]} … {end.split(' ', 1)[-1]}"

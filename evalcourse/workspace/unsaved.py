@@ -29,8 +29,8 @@ def differences(history: Iterable[str], lessons: Sequence[Sequence[Cell]]) -> It
         else:
             continue
         yield (
-            f"{subject} that is running differs from the saved one. Only saved work is handed in. "
-            "Run the cell that you want to keep, save the notebook, and check again."
+            f"{subject} that is running differs from the saved one. What is handed in is the "
+            "text of your cells. Run the cell that you want to keep, and check again."
         )
 
 

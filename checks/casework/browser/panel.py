@@ -6,7 +6,7 @@ from typing import Any
 import ipywidgets
 from jinja2 import Template
 
-from evalcourse.display.frame import reporting_errors, show_with_footnote
+from evalcourse.display.frame import reporting_errors, show_with_advice
 from evalcourse.given import LABELS
 
 from ..case_files import CaseFile
@@ -29,7 +29,7 @@ _CARDS = Template(
     """<div class="tex2jax_ignore mathjax_ignore" style="line-height:1.45;font-size:13px">
 {% for row in rows %}
 <div class="case-card" style="padding:5px 2px;overflow-wrap:anywhere;
-  border-top:1px solid var(--jp-border-color2, #ddd)">
+  border-top:1px solid #8885">
 <div><b>{{ row.id }}</b> · {{ row.source }} · expected <b>{{ row.expected }}</b></div>
 <div>{{ row.input }}</div>
 {% if "score" in row %}<div><b>score {{ row.score }}</b> ·
@@ -69,11 +69,11 @@ class Panel:
         self.next.on_click(reporting_errors(lambda: self._turn(1), self.cards))
         self._draw(0)
 
-    def show(self, footnote: str) -> None:
+    def show(self, advice: str) -> None:
         wrap = {"flex_flow": "row wrap"}
         filters = ipywidgets.HBox([self.run, self.shown, self.label, self.search], layout=wrap)
         paging = ipywidgets.HBox([self.previous, self.next, self.count], layout=wrap)
-        show_with_footnote(ipywidgets.VBox([filters, paging, self.cards]), footnote)
+        show_with_advice(ipywidgets.VBox([filters, paging, self.cards]), advice)
 
     def _turn(self, pages: int) -> None:
         self._draw(self._start + pages * _PAGE)

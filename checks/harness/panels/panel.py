@@ -4,7 +4,7 @@ from typing import Any
 
 import ipywidgets
 
-from evalcourse.display.frame import reporting_errors, show_with_footnote
+from evalcourse.display.frame import reporting_errors, show_with_advice
 from evalcourse.display.html import render
 from evalcourse.display.notices import notice_html
 
@@ -48,12 +48,12 @@ class Panel:
             control.observe(redraw, "value")
         redraw()
 
-    def show(self, footnote: str) -> None:
+    def show(self, advice: str) -> None:
         wrap = {"flex_flow": "row wrap"}
         choices = ipywidgets.HBox([self.split, self.variant, self.metric], layout=wrap)
         extras = ipywidgets.HBox([self.lines, self.intervals], layout=wrap)
         parts = [choices, extras, self.chart, self.notes, self.category, self.tickets]
-        show_with_footnote(ipywidgets.VBox(parts), footnote)
+        show_with_advice(ipywidgets.VBox(parts), advice)
 
     def _remember(self, change: dict[str, Any]) -> None:
         if not self._redrawing:

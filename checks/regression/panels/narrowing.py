@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from evalcourse.display.charts import as_png
-from evalcourse.display.frame import reporting_errors, show_with_footnote
+from evalcourse.display.frame import reporting_errors, show_with_advice
 from evalcourse.display.notices import notice_html
 from evalharness.intervals import wilson_interval
 
@@ -45,9 +45,9 @@ class NarrowingPanel:
         self.reshuffle.on_click(reporting_errors(self._shuffle, self.notes))
         self._shuffle()
 
-    def show(self, footnote: str) -> None:
+    def show(self, advice: str) -> None:
         controls = ipywidgets.HBox([self.size, self.reshuffle], layout={"flex_flow": "row wrap"})
-        show_with_footnote(ipywidgets.VBox([controls, self.chart, self.notes]), footnote)
+        show_with_advice(ipywidgets.VBox([controls, self.chart, self.notes]), advice)
 
     def _shuffle(self) -> None:
         self._random.shuffle(self._ids)

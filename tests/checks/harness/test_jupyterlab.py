@@ -124,29 +124,76 @@ def test_the_panel_redraws_its_one_chart(page, address):
 
 
 @pytest.mark.exhaustive
-def test_the_last_panel_warns_of_unsaved_work_and_downloads_the_zip(page, address):
+def test_the_last_panel_packs_what_was_typed_just_before_in_any_tab(page, address):
     lesson = NotebookPage(page, address, "harness/02_scoring.ipynb")
-    lesson.command("docmanager:toggle-autosave")  # or the edit below would be saved by itself
+    lesson.command("docmanager:toggle-autosave")  # so that only the button can save
+    lesson.switch_to("harness/02_scoring.ipynb")
     lesson.command("notebook:run-all-cells")
     panel = lesson.cell("progress_panel()")
     for phrase in ("all 8 rules pass", "“Six of eight", "02_scoring.ipynb was saved", "Upload"):
         expect(panel).to_contain_text(phrase)
     expect(panel).not_to_contain_text("differs")
 
-    lesson.retype_and_run("def score_response", "def score_response(raw, expected): return 'mine'")
-    page.wait_for_timeout(6000)  # longer than autosave waits, so that it cannot pass by luck
-    lesson.press("Check again")
-    expect(panel).to_contain_text("The score_response that is running differs from the saved one")
-    picture(panel, "progress-unsaved")
-
-    lesson.command("docmanager:save")
-    with page.expect_download() as download:
-        lesson.press("Check, pack and download")
-    expect(panel).to_contain_text("0 of 8 rules pass")
-    expect(panel).not_to_contain_text("differs")
-    assert download.value.suggested_filename == "harness-answers.zip"
-    with zipfile.ZipFile(download.value.path()) as packed:
-        assert packed.namelist() == [f"{name}.ipynb" for name in CORE]
-        assert b"return 'mine'" in packed.read("02_scoring.ipynb")
+    lesson.switch_to("harness/05_final_test.ipynb")
+    lesson.view.locator(".jp-RenderedMarkdown", has_text="Six of eight").last.dblclick()
+    for number in range(3):
+        lesson.switch_to("harness/05_final_test.ipynb")
+        lesson.view.locator(".jp-MarkdownCell.jp-mod-active .cm-content").click()
+        page.keyboard.press("ControlOrMeta+End")
+        page.keyboard.type(f" Afterthought {number}.")
+        lesson.switch_to("harness/02_scoring.ipynb")
+        lesson.cell("def score_response").locator(".cm-content").click()
+        page.keyboard.press("ControlOrMeta+End")
+        page.keyboard.type(f"  # remark {number}")
+        with page.expect_download() as download:
+            lesson.press("Check, pack and download")
+        expect(panel).to_contain_text(f"Afterthought {number}.”")
+        assert download.value.suggested_filename == "harness-answers.zip"
+        with zipfile.ZipFile(download.value.path()) as packed:
+            assert packed.namelist() == [f"{name}.ipynb" for name in CORE]
+            assert f"# remark {number}" in packed.read("02_scoring.ipynb").decode()
+            assert f"Afterthought {number}." in packed.read("05_final_test.ipynb").decode()
     page.set_viewport_size({"width": 800, "height": 1000})
     picture(panel, "progress-packed")
+
+
+@pytest.mark.exhaustive
+def test_the_last_panel_mends_the_open_notebook(page, address):
+    lesson = NotebookPage(page, address, "harness/03_running.ipynb")
+    lesson.command("notebook:run-all-cells")
+    panel = lesson.cell("progress_panel()")
+    expect(panel).to_contain_text("tasks done")
+    example = lesson.view.locator(".jp-CodeCell").nth(1)
+    text = example.locator(".cm-content").inner_text()
+    example.locator(".cm-content").click()
+    lesson.command("notebook:delete-cell")
+    assert example.locator(".cm-content").inner_text() == text
+
+    lesson.cell("def run_eval").locator(".cm-content").click()
+    page.keyboard.press("ControlOrMeta+End")
+    page.keyboard.type("  # my last words")
+    lesson.command("notebook:change-cell-to-markdown")
+    lesson.press("Check again")
+    expect(panel).to_contain_text("03_running.ipynb: cells are missing, moved or changed, or code")
+    picture(panel, "progress-damaged")
+
+    said = []
+    page.on("dialog", lambda dialog: (said.append(dialog.message), dialog.accept()))
+    with page.expect_event("load"):
+        lesson.press("Mend my notebooks")
+    expect(lesson.cell("def run_eval")).to_contain_text("# my last words")
+    assert len(said) == 1 and "03_running.ipynb is mended" in said[0]
+
+
+@pytest.mark.exhaustive
+def test_after_a_restart_the_advice_stands_above_a_faded_verdict(page, address):
+    lesson = NotebookPage(page, address, "harness/04_selection.ipynb")
+    lesson.command("notebook:run-all-cells")
+    lesson.press("Check my work")
+    cell = lesson.cell('self_check("')
+    checklist, advice = cell.locator(".evalcourse-checklist"), cell.get_by_text("After a restart")
+    expect(checklist).to_have_css("opacity", "1")
+    page.evaluate("() => window.jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    expect(checklist).to_have_css("opacity", "0.35")
+    assert advice.bounding_box()["y"] < checklist.bounding_box()["y"]
+    picture(cell, "self-check-restarted")

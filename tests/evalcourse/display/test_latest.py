@@ -1,6 +1,7 @@
-"""The self-check after the answer's cell has failed."""
+"""The self-check after the answer's cell has failed, or has looped."""
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 
 from tests.helpers import cell_of, solved, text_of, untouched
@@ -15,12 +16,32 @@ EDITS = [
 ]
 
 
-def test_it_never_passes_the_version_from_before(tmp_path):
-    sources = [cell_of(untouched("02_scoring"), "setup")["source"]]
-    sources += [source for edit, _ in EDITS for source in (edit, "check('score_response')")]
+def outputs_of(sources, folder):
+    sources = [cell_of(untouched("02_scoring"), "setup")["source"], *sources]
     notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, sources)])
-    NotebookClient(
-        notebook, allow_errors=True, resources={"metadata": {"path": tmp_path}}
-    ).execute()
-    for cell, (_, expected) in zip(notebook.cells[2::2], EDITS, strict=True):
-        assert expected in text_of(cell).splitlines()[0]
+    NotebookClient(notebook, allow_errors=True, resources={"metadata": {"path": folder}}).execute()
+    return [*map(text_of, notebook.cells[1:])]
+
+
+def test_it_never_passes_or_uses_the_version_from_before(tmp_path):
+    uses = ["check('score_response')", "if ready('score_response'): print('used')"]
+    said = outputs_of([source for edit, _ in EDITS for source in (edit, *uses)], tmp_path)
+    for checked, used, (_, expected) in zip(said[1::3], said[2::3], EDITS, strict=True):
+        assert expected in checked.splitlines()[0]
+        assert used.strip() == "used" if "passed" in expected else expected in used
+
+
+@pytest.mark.exhaustive
+def test_an_endless_loop_is_waited_for_once(tmp_path):
+    looping = "def wait():\n    calls.append(1)\n    while True: pass"
+    answer = f"{RIGHT}\nright = score_response\ndef score_response(*a): wait(); return right(*a)"
+    test = "from evalcourse.lesson import verify\nverify('score_response', 'result')"
+    count, use = "print(len(calls))", "ready('score_response');"
+    sources = ["calls = []", looping, answer, use, count, test, use, test, count]
+    sources += ["check('score_response')", test, "def wait(): pass", test]
+    said = outputs_of(sources, tmp_path)
+    assert "did not finish in time" in said[3]
+    assert all("timed out before" in text for text in [*said[5:8], said[10]])
+    assert said[4] == said[8]
+    assert "[timed out]" in said[9]
+    assert "1 of 1 rule passed" in said[12]
