@@ -1,7 +1,6 @@
 """Read a table as people and spreadsheets save it. Every fault is a `ValueError`."""
 
 import csv
-import io
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -24,9 +23,9 @@ class Table:
         csv.field_size_limit(max(csv.field_size_limit(), len(self.text)))
         # Spaces after a separator belong to the cell, unless the header has them too.
         padded = f"{self.delimiter} " in self.text.partition("\n")[0]
-        reader = csv.reader(
-            io.StringIO(self.text), delimiter=self.delimiter, skipinitialspace=padded, strict=True
-        )
+        # A StringIO would copy the text, at four bytes to a character.
+        lines = (found[0] for found in re.finditer(r".*\n|.+", self.text))
+        reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=padded, strict=True)
         number = len(self.titles)
         try:
             for cells in reader:

@@ -28,6 +28,7 @@ _REWRITES = (
     (r"(?<=\d) ?(?=[¼-¾⅐-⅞])", " "),
     ("[¼-¾⅐-⅞]", lambda found: unicodedata.normalize("NFKC", found[0])),
     ("\u2044", "/"),
+    (r"\(mod \d+\)|\\pmod ?\{\d+\}", ""),
     (f"[{_SUPERSCRIPTS}]+", lambda found: f"^{found[0].translate(_LOWERED)}"),
     (rf"{_TEN}\^(?:\{{([-+]?\d+)\}}|([-+]?\d+))", r"e\1\2"),
     (rf"(?<![A-Za-z])({_UNIT})\$?\^(?:\{{-?[1-4]\}}|-?[1-4](?!\d))", r"\1"),
@@ -47,7 +48,7 @@ _BEFORE = rf"""
       | {_OPERAND} (?: [ ]?(?:[-+/·⋅\u2212\u2013]|>=?) | _ | \*\*?(?![ ]) | [ ](?:\*\*?|:)[ ] )
       | \d [ ]? x | \d[ ](?=[-\u2212]) | [A-Za-z\d)}}\]] (?=[({{]) | [a-z](?=\d)
       | [(\[{{] -?[\d.]+ (?:,[ ]?-?[\d.]+)* ,
-      | \b (?: sqrt | log | ln | sin | cos | tan | mod | root\ of | power\ of )
+      | \b (?: sqrt | log[₀-₉]* | ln | sin | cos | tan | mod | root\ of | power\ of )
       | \d[ ] (?: plus | times | over | (?:divided|multiplied)\ by | out\ of )
       | \d[ ]? (?: {"|".join(SCALES)} | hours? | h | minutes? | min | feet | ft | ' | dollars? )
         (?:[ ]and)?

@@ -36,6 +36,7 @@ def number(value, output, **options):
         (24, "24 m2"),
         (24, r"\(\boxed{24 \, \text{cm}^{2}}\)"),
         (24, r"答案是\boxed{24\,\mathrm{m^{2}}}"),
+        (7, "7 (mod 9)"),
         (9.8, "9.8 m/s^2"),
         (45, r"$x = 45^\circ$"),
         (42, "42 kg of CO2"),
@@ -99,7 +100,8 @@ def test_another_or_an_unclear_number_fails(value, output, reason):
         "3^2", "2²", "3**2", "3 * 2", "3 x 2", "3x2", "5 + 2", "5 - 2", "5-2", "1-2", "5 -2", "x/2",
         "√2", "sqrt(2)", "sqrt2", "log 2", "x_2", "2x", "2 x²", "2π", r"2\pi", "2 + i", "2^n", "±2",
         r"\frac{x}{2}", r"\frac{2}{x}", r"\sqrt[3]{2}", r"\boxed{2!}", "(1, 2)", "x > 2", "≤ 2",
-        "2k", "$2m", "2 Millionen", "2万", "2 dozen", "2 squared", "2 and a half", "1 out of 2",
+        "2k", "$2m",
+        "log₃ 2", "2 Millionen", "2万", "2 dozen", "2 squared", "2 and a half", "1 out of 2",
         "1 hour and 2 minutes", "3 million 2", r"\boxed{2} million", r"3\boxed{2}",
     ],
 )  # fmt: skip
