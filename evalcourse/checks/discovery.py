@@ -1,11 +1,13 @@
 """Finds a course's exercises: each module in `checks/<assignment>/` that defines `EXERCISE`."""
 
 import importlib
+import math
 import traceback
 from functools import cache
 from pathlib import Path
 from types import ModuleType
 
+from evalcourse.checks import limits
 from evalcourse.checks.model import Exercise
 from evalcourse.course import HOW_TO_GET_CHECKS, current_course
 from evalcourse.errors import CourseError
@@ -60,6 +62,8 @@ def find_exercise(name: str) -> Exercise:
 @cache
 def seconds_for(function: str) -> float:
     """Return the course's time limit for one call of this function."""
+    if limits.enforced_from_outside:  # there the course's settings are out of reach
+        return math.inf
     exercise = all_exercises().get(function)
     notebook = f"{exercise.assignment}/{exercise.notebook}" if exercise else WHOLE_COURSE
     return current_course().limits(notebook).seconds

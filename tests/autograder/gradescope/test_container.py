@@ -148,7 +148,8 @@ def test_answers_and_results_are_closed_without_landlock(box, without, left):
     tries += [f"os.rename({str(box / 'results')!r}, {str(box / 'moved')!r})", "os.setuid(0)"]
     tries += [f"open({str(course / 'course.toml')!r})", "open('mine', 'w')", "import sqlite3"]
     code = f"""
-import os
+import os, sys
+sys.modules["autograder.sandbox.audit_hook"]._WATCHED.clear()  # the account alone must hold
 allowed = ""
 for attempt in {tries!r}:
     try:

@@ -4,8 +4,11 @@ import socket
 
 import pytest
 
+from autograder.results.trial import Trial
 from autograder.sandbox.grader.sandbox import Sandbox
+from evalcourse.course import Course
 from tests.autograder.sandbox.helpers import (
+    ROOT,
     answered,
     full_marks,
     lesson,
@@ -72,6 +75,18 @@ def test_ordinary_work_is_neither_refused_nor_noted(course):
             "double", answered(lesson(), before=[work, "import json; json.loads('')"])
         )
     assert [*map(shown, own_outputs(graded))] == ["done", "JSONDecodeError"] and graded.notes == []
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("assignment", Course(ROOT).assignments)
+def test_the_shipped_lessons_are_neither_refused_nor_noted(monkeypatch, assignment):
+    monkeypatch.setenv("AUTOGRADER_CONFINEMENT", "portable")
+    course = Course(ROOT, assignment)
+    with Sandbox(course) as sandbox:
+        sandbox.trials = dict.fromkeys(course.masters, Trial({}))
+        for name, master in course.masters.items():
+            graded = sandbox.grade(name, master)
+            assert full_marks(graded) and graded.notes == []
 
 
 @pytest.mark.exhaustive
