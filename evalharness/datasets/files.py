@@ -14,6 +14,7 @@ from evalharness.datasets.records import (
     read_content,
 )
 from evalharness.errors import DatasetError, Fault
+from evalharness.graders.numbers import EITHER_WAY
 from evalharness.tables import find_table
 from evalharness.text import some_of
 
@@ -96,10 +97,19 @@ def _from_csv(text: str, advice: str) -> RawDataset:
     titles, rows = header_and_rows(table, raw.faults)
     header = [_column_name(cell) for cell in titles]
     _check_header(header, advice)
+    unclear = []
     for place, cells in rows:
         row = {name: cell for name, cell in zip(header, cells, strict=False) if name}
         raw.note_version(place, row.pop("dataset_version", "").strip() or None)
         raw.cases.append((place, _case_from_row(row)))
+        if row.get("grader_type", "").strip().lower() == "number":
+            unclear += [place] if EITHER_WAY.fullmatch(row.get("grader_value", "")) else []
+    # Spreadsheets avoid the comma as a separator where it is the decimal sign.
+    if unclear and table.delimiter != ",":
+        raw.warnings.append(
+            "Numbers are read with a decimal point, so 2.000 is two and 1,250 is over a thousand. "
+            f"Check {some_of(unclear, 5)}."
+        )
     return raw
 
 

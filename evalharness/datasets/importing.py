@@ -15,13 +15,12 @@ from evalharness.datasets.records import column_key
 from evalharness.datasets.sheets import pick, read_sheet
 from evalharness.datasets.splitting import assign_splits
 from evalharness.errors import DatasetError, Fault, HarnessError, check_range, grouped
-from evalharness.graders.numbers import read_number
+from evalharness.graders.numbers import EITHER_WAY, read_number
 from evalharness.graders.patterns import TIME_LIMIT, compiled
 from evalharness.graders.rules import GRADER_TYPES, JUDGED, Grader
 from evalharness.graders.validation import checked_value
 from evalharness.text import content_hash, counted, quoted, shorten, some_of
 
-_EITHER_WAY = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")  # 1,250: a thousand, or one and a quarter
 _DECIMAL_COMMA = re.compile(r"\D*(?:\d{1,3}(?:\.\d{3})+|[\d\s]+)(?:,\d+)?\D*")
 # openai/evals writes its examples as system messages with these names.
 _EXAMPLE_ROLES = {"example_user": "user", "example_assistant": "assistant"}
@@ -211,7 +210,7 @@ def _expected(value: Any, recipe: Recipe) -> str:
         text = found[-1].strip()
     if recipe.grader != "number" or not isinstance(value, str):
         return text
-    if decimal is None and _EITHER_WAY.fullmatch(text):
+    if decimal is None and EITHER_WAY.fullmatch(text):
         raise ValueError(f"{quoted(text)} can be read in two ways; give --decimal point or comma")
     if decimal == "comma":
         if not _DECIMAL_COMMA.fullmatch(text):

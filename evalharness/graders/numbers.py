@@ -10,6 +10,7 @@ SCALES = {
     "billion": 10**9,
     "trillion": 10**12,
 }
+EITHER_WAY = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")  # 1,250: a thousand, or one and a quarter
 
 _SPACES = "\u00a0\u2009\u202f"
 # Digits with everything that is glued between them, so that 3/4 or 10:30 never counts as 4 or 30.

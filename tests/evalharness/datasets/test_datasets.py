@@ -174,6 +174,14 @@ def test_too_many_cases_are_refused_before_the_rest_is_read(
     assert is_too_long(6) and not is_too_long(5)
 
 
+def test_a_number_that_a_german_sheet_means_otherwise_gets_a_warning(tmp_path):
+    header = "dataset_version;id;split;category;input;success_criteria;grader_type;grader_value"
+    rows = [f"{header};source", "1;a;dev;c;A;x;number;2.5;s", "1;b;holdout;c;B;x;number;2.000;s"]
+    (tmp_path / "a.csv").write_text("\n".join(rows), encoding="utf-8")
+    (warning,) = load_dataset(tmp_path / "a.csv").warnings
+    assert "decimal point" in warning and warning.endswith("Check row 3.")
+
+
 def test_a_loaded_dataset_shares_nothing_with_its_source():
     source = dataset()
     loaded = load_dataset(source)
