@@ -57,7 +57,10 @@ def decode_text(data: bytes) -> tuple[str, str]:
     encodings = ["utf_8", "utf_16", "utf_32", assumed]
     match = from_bytes(data, cp_isolation=encodings, **_FIRST_THAT_FITS).best()
     if match is None or "\0" in str(match).rstrip("\0")[:100]:
-        raise ValueError(f"it is binary, or in neither UTF-8 nor {assumed}; save it as UTF-8")
+        raise ValueError(
+            f"it is binary, or in neither UTF-8 nor {assumed}; save it as UTF-8, "
+            "or name its encoding in the `encoding` setting"
+        )
     encoding = "utf-8-sig" if match.bom and match.encoding == "utf_8" else match.encoding
     return str(match).lstrip("\ufeff"), codecs.lookup(encoding).name
 
