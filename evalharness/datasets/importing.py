@@ -134,7 +134,7 @@ def _case(
     else:
         cells = {title.strip(): str(value or "").strip() for title, value in promptfoo_row.items()}
         checks = []
-        for title, text in cells.items():
+        for title, text in sorted(cells.items()):
             noting_faults(title, promptfoo.check_column, title, text)
             if text and promptfoo.is_assertion_column(title):
                 checks.append(noting_faults(title, _assertion_check, text, cells, recipe))

@@ -21,15 +21,15 @@ _ASSERTION = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
-_CHANGE_THE_TEST = ("__prefix", "__suffix", "__threshold", "__providerOutput")
+_CHANGE_THE_TEST = ("__prefix", "__suffix", "__threshold", "__provideroutput")
 
 
 def is_assertion_column(title: str) -> bool:
-    return title.strip().startswith("__expected")
+    return title.strip().lower().startswith("__expected")
 
 
 def check_column(title: str, cell: str) -> None:
-    if title in _CHANGE_THE_TEST and cell:
+    if title.lower() in _CHANGE_THE_TEST and cell:
         raise ValueError("changes the test in a way that cannot be imported")
     if cell.startswith("file://") and not title.startswith("__"):
         raise ValueError("names a file; put its text in the cell")

@@ -53,7 +53,7 @@ def test_an_assertion_keeps_its_meaning(promptfoo, cell, right, wrong):
 
 
 def test_all_assertions_of_a_row_must_hold(promptfoo):
-    cells = {"__expected1": "icontains:hallo", "__expected2": "", "__expected3": "not-contains:!"}
+    cells = {"__expected1": "icontains:hallo", "__expected2": "", "__Expected3": "not-contains:!"}
     result = promptfoo(cells | {"__expected4": "llm-rubric: Is polite", "__description": "d"})
     assert "expects not '!'" in result.out and "not used: __description." in result.out
     judge = Spy("PASS", "FAIL")
