@@ -7,7 +7,7 @@ from autograder.lms.values import comparable, read_id
 from evalcourse.errors import CourseError
 from evalharness.tables import decode_table, find_table
 
-HOW_TO_EXPORT = "People > the group set > Import > Download Course Roster CSV"
+HOW_TO_EXPORT = "People > the group set > Download Course Roster CSV"
 _NUMBER, _GROUP = comparable("canvas_user_id"), comparable("group_name")
 
 
