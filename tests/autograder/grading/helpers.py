@@ -136,8 +136,8 @@ def mark_by_hand(root, student, cell, score, comment=None):
         book.db.commit()
 
 
-def grades(root):
-    with (root / "results/harness/grades.csv").open(encoding="utf-8", newline="") as file:
+def grades(root, assignment="harness"):
+    with (root / "results" / assignment / "grades.csv").open(encoding="utf-8", newline="") as file:
         return {row["student_id"]: row for row in csv.DictReader(file)}
 
 
