@@ -14,7 +14,7 @@ from evalcourse.errors import CourseError
 from evalcourse.workspace import folders, packing, updates
 from evalcourse.workspace.lab import open_lab
 from evalcourse.workspace.open_tabs import require_closed
-from evalcourse.workspace.progress import progress
+from evalcourse.workspace.progress import advice_if_unused, folder_warnings, progress
 
 app = typer.Typer(
     help="Your copy of the lessons: open it, see your progress, update it, hand it in.",
@@ -62,13 +62,8 @@ def start(
 
 
 def _say_if_unused(found: dict[str, Path]) -> None:
-    if not any(folders.answered_in(folder, name) for name, folder in found.items()):
-        print(
-            "This folder has no work yet. Did you begin in an earlier copy of the course? Then "
-            "close JupyterLab, copy the old `work` folder into the new course's folder, replacing "
-            "the one there, and run the command `update`.",
-            flush=True,
-        )
+    if advice := advice_if_unused(found):
+        print(advice, flush=True)
 
 
 def _name_outdated(folder: Path, assignment: str) -> None:
@@ -89,13 +84,8 @@ def _report(folder: Path, assignment: str) -> int:
     for task in progress(folder, assignment):
         print(task)
         unfinished += task.status is not Status.PASSED
-    for path, lesson in folders.answered_in(folder, assignment).items():
-        if path.stem != lesson:
-            print(
-                f"! {path.name} holds answers too, but only {lesson}.ipynb is checked here. "
-                "Give that name to the one you mean, and move the other out of this folder."
-            )
-    _say_if_unused(folders.find_folders(None, folder) | {assignment: folder})
+    for warning in folder_warnings(folder, assignment):
+        print(f"! {warning}")
     _name_outdated(folder, assignment)
     for path in updates.damaged_in(folder, assignment):
         print(

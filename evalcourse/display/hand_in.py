@@ -35,6 +35,7 @@ class HandInPanel:
         self._folder, self._look, self._saves = folder, look, pack is not None
         self._waiting: Callable[[], object] | None = None
         self._before: Versions = {}
+        self._shown = Overview([], [])
         self.overview, self.outcome = ipywidgets.HTML(), ipywidgets.HTML()
         self.instructions = ipywidgets.HTML(
             notice_html(instructions, "Handing in.") if instructions else ""
@@ -72,12 +73,16 @@ class HandInPanel:
             wait_for_save(self._folder, self._before)
             action()
 
+    def _redraw(self) -> None:
+        self._shown = self._look()
+        self.overview.value = self._shown.as_html()
+        self.mend_button.layout.display = None if self._shown.mend else "none"
+
     def _check(self) -> Overview:
         self.outcome.value = notice_html("Checking…")
-        overview = self._look()
-        self.overview.value, self.outcome.value = overview.as_html(), ""
-        self.mend_button.layout.display = None if overview.mend else "none"
-        return overview
+        self._redraw()
+        self.outcome.value = ""
+        return self._shown
 
     def _pack(self, pack: Callable[[], Path]) -> None:
         checked = None
@@ -93,9 +98,9 @@ class HandInPanel:
         self.outcome.value = notice_html(text, "!" if left or overview.warnings else "✓") + link
 
     def _mend(self) -> None:
-        mend = self._check().mend
-        if mend:
-            lines = [*mend(), "Once the notebook has reloaded, run all its cells again."]
-            self._check()
-            reload = render("reload.html", text="\n\n".join(lines), stamp=time.time_ns())
-            self.outcome.value = notice_html(" ".join(lines), "✓") + reload
+        lines = self._shown.mend() if self._shown.mend else []
+        lines.append("Once the notebook has reloaded, run all its cells again.")
+        reload = render("reload.html", text="\n\n".join(lines), stamp=time.time_ns())
+        # At once, since whatever is typed from now on goes into the old text.
+        self.outcome.value = notice_html(" ".join(lines)) + reload
+        self._redraw()

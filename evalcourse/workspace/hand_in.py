@@ -12,7 +12,7 @@ from evalcourse.notebook.files import UnreadableNotebook
 from evalcourse.notes import sentences
 from evalcourse.steps.saved import saved_cells
 from evalcourse.workspace import folders, packing, updates
-from evalcourse.workspace.progress import progress
+from evalcourse.workspace.progress import folder_warnings, progress
 from evalcourse.workspace.unsaved import differences
 
 _FLAWS = [
@@ -38,34 +38,34 @@ class LessonFiles:
 
     def overview(self) -> Overview:
         files = packing.files_to_hand_in(self.folder, self.assignment)
-        copies = [
-            f"{path.name} holds answers too, but only {lesson}.ipynb is checked here. "
-            "Give that name to the one you mean, and move the other out of this folder."
-            for path, lesson in folders.answered_in(self.folder, self.assignment).items()
-            if path.stem != lesson
-        ]
         tasks = list(progress(self.folder, self.assignment))
         flaws = [
             f"{', '.join(path.name for path in paths)}: {flaw} “{MEND}”, or the command {remedy}."
             for find, flaw, remedy in _FLAWS
             if (paths := find(self.folder, self.assignment))
         ]
-        basis, warnings = [*map(packing.last_saved, files)], self.unsaved() + copies + flaws
+        basis = [*map(packing.last_saved, files)]
+        warnings = [*self.unsaved(), *folder_warnings(self.folder, self.assignment), *flaws]
         return Overview(tasks, basis, warnings, self.mend if flaws else None)
 
     def mend(self) -> list[str]:
         """Do what the commands `update` and `repair` would, and say what that was."""
         folder, assignment = self.folder, self.assignment
         copied = folders.copy_missing(folder, assignment)
-        renewed = [
-            updates.update(path, folder, assignment)
-            for path in updates.outdated_in(folder, assignment)
-        ]
-        renewed += map(updates.repair, updates.damaged_in(folder, assignment))
-        return [f"{path.name} was not there, and was copied." for path in copied] + [
-            f"{each.path.name} is mended, and the old file is in backups/. {sentences(each.notes)}"
-            for each in renewed
-        ]
+        said = [f"{path.name} was not there, and was copied." for path in copied]
+        outdated = updates.outdated_in(folder, assignment)
+        for path in dict.fromkeys(outdated + updates.damaged_in(folder, assignment)):
+            try:
+                renewed = (
+                    updates.update(path, folder, assignment)
+                    if path in outdated
+                    else updates.repair(path)
+                )
+                notes = sentences(renewed.notes)
+                said.append(f"{path.name} is mended, and the old file is in backups/. {notes}")
+            except CourseError as error:  # the others have changed, and still have to be reloaded
+                said.append(str(error))
+        return said
 
     def unsaved(self) -> list[str]:
         shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None

@@ -1,6 +1,7 @@
 """Tells how far the saved notebooks are, by the same checks as the button."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -8,13 +9,14 @@ from evalcourse.checks.discovery import exercise_in, find_exercise
 from evalcourse.checks.model import Status
 from evalcourse.checks.runner import not_written
 from evalcourse.display.overview import Task
+from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import Cell, grade_id, is_solution, is_test
 from evalcourse.notebook.code import names_in
 from evalcourse.notebook.files import UnreadableNotebook
 from evalcourse.notebook.regions import TEXT_STUB, trimmed
 from evalcourse.notebook.running import run_needed
 from evalcourse.steps.saved import SavedWork, saved_cells, why_not_found_in
-from evalcourse.workspace.folders import lessons, read_fresh
+from evalcourse.workspace.folders import answered_in, find_folders, lessons, read_fresh
 
 _WHERE = f": it goes in the cell that says {TEXT_STUB}"
 _SHOWN_CHARACTERS = 60  # of a written answer, at its start and at its end
@@ -22,6 +24,32 @@ _SHOWN_CHARACTERS = 60  # of a written answer, at its start and at its end
 
 def progress(folder: Path, assignment: str) -> Iterator[Task]:
     return tasks_of(assignment, SavedWork(folder), partial(_state_without_rules, folder))
+
+
+def folder_warnings(folder: Path, assignment: str) -> Iterator[str]:
+    """Warn of work that lies somewhere else than where it is checked."""
+    answered = answered_in(folder, assignment)
+    for path, lesson in answered.items():
+        if path.stem != lesson:
+            yield (
+                f"{path.name} holds answers too, but only {lesson}.ipynb is checked here. "
+                "Give that name to the one you mean, and move the other out of this folder."
+            )
+    if not answered:
+        with suppress(CourseError):  # no lesson is here, as each task says
+            if advice := advice_if_unused(find_folders(None, folder)):
+                yield advice
+
+
+def advice_if_unused(found: dict[str, Path]) -> str:
+    """Say how to bring work in, if none of the assignments' folders has any."""
+    if any(answered_in(folder, assignment) for assignment, folder in found.items()):
+        return ""
+    return (
+        "This folder has no work yet. Did you begin in an earlier copy of the course? Then "
+        "close JupyterLab, copy the old `work` folder into the new course's folder, replacing "
+        "the one there, and run the command `update`."
+    )
 
 
 def tasks_of(

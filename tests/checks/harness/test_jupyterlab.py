@@ -160,8 +160,9 @@ def test_the_last_panel_packs_what_was_typed_just_before_in_any_tab(page, addres
 @pytest.mark.exhaustive
 def test_the_last_panel_mends_the_open_notebook(page, address):
     lesson = NotebookPage(page, address, "harness/03_running.ipynb")
-    lesson.command("notebook:run-all-cells")
     panel = lesson.cell("progress_panel()")
+    panel.locator(".cm-content").click()
+    lesson.command("notebook:run-cell")  # only this one, so the notebook is not trusted as a whole
     expect(panel).to_contain_text("tasks done")
     example = lesson.view.locator(".jp-CodeCell").nth(1)
     text = example.locator(".cm-content").inner_text()

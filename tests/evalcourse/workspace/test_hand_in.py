@@ -54,7 +54,7 @@ def panel_for(folder):
 def test_the_button_waits_for_a_whole_save_and_packs_that(tmp_path):
     folder = save(tmp_path / "harness", {"05_final_test": untouched("05_final_test")})
     panel = panel_for(folder)
-    assert "0 of 6 tasks done" in panel.overview.value
+    assert "0 of 6 tasks done" in panel.overview.value and "no work yet" in panel.overview.value
     assert "Mail &lt;it&gt;." in panel.instructions.value
 
     last = untouched("05_final_test")
@@ -123,6 +123,19 @@ def test_the_panel_names_a_flaw_and_mends_it(tmp_path, flaw, warning):
     mended = folders.read(path)
     assert find(mended, "task")["source"] == find(lesson, "task")["source"]
     assert [find(mended, "answer")[key] for key in ("cell_type", "source")] == ["code", RIGHT]
+
+
+def test_an_unreadable_lesson_keeps_no_other_from_being_mended(tmp_path):
+    cut = untouched("02_scoring")
+    del cut["cells"][3]
+    folder = save(tmp_path / "harness", {"02_scoring": cut})
+    (folder / "01_cases.ipynb").write_text("not a notebook")
+    said = LessonFiles(folder, "harness").mend()
+    assert "Nothing can be read" in said[-2] and "02_scoring.ipynb is mended" in said[-1]
+    assert (folder / "01_cases.ipynb").read_text() == "not a notebook"
+    assert "predictor" in [
+        cell["id"] for cell in folders.read(folder / "02_scoring.ipynb")["cells"]
+    ]
 
 
 def test_no_code_of_a_lesson_can_be_deleted():
