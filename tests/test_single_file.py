@@ -67,7 +67,7 @@ def test_it_is_a_valid_notebook_with_the_answer_cells_and_no_answers(made):
     ]
     assert not re.search(r"\.ipynb\)|terminal|--help|\bzip\b", "".join(c["source"] for c in cells))
 
-    packed = base64.b64decode(re.search(r'"([\w+/=]{1000,})"', first["source"])[1])
+    packed = base64.b85decode(re.search(r'"([^"]{1000,})"\)', first["source"])[1])
     with zipfile.ZipFile(io.BytesIO(lzma.decompress(packed))) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     assert "data/harness/tickets.json" in files and find_leaks(files, ROOT) == []

@@ -123,7 +123,7 @@ def _opening_cells(course: Course, packed: bytes) -> list[Cell]:
         assignment=repr(course.assignment),
         requirements=repr({each.name: str(each) for each in wanted}),
         edition=bytes_digest(packed)[:12],
-        packed=base64.b64encode(packed).decode("ascii"),
+        packed=base64.b85encode(packed).decode("ascii"),
     )
     text = _rendered(
         "single_introduction.md",
