@@ -4,9 +4,9 @@ SCREENSHOTS=folder keeps pictures of it.
 """
 
 import base64
+import bz2
 import io
 import json
-import lzma
 import re
 import zipfile
 
@@ -22,7 +22,8 @@ from evalcourse.course import Course
 from evalcourse.notebook.cells import grade_id, is_solution, is_test
 from evalcourse.notebook.files import read_notebook
 from tests.autograder.grading.helpers import grade, grades, whole_course
-from tests.helpers import CORE, ROOT, cell_of, code_cell, edit, save, solved, untouched
+from tests.courses import new_course
+from tests.helpers import CORE, ROOT, cell_of, code_cell, edit, run_all, save, solved, untouched
 from tests.hosted import ClassicPage, host_python, running_host
 from tests.lab import picture
 from tests.single import as_single, without_ids, without_metadata
@@ -68,7 +69,7 @@ def test_it_is_a_valid_notebook_with_the_answer_cells_and_no_answers(made):
     assert not re.search(r"\.ipynb\)|terminal|--help|\bzip\b", "".join(c["source"] for c in cells))
 
     packed = base64.b85decode(re.search(r'"([^"]{1000,})"\)', first["source"])[1])
-    with zipfile.ZipFile(io.BytesIO(lzma.decompress(packed))) as archive:
+    with zipfile.ZipFile(io.BytesIO(bz2.decompress(packed))) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     assert "data/harness/tickets.json" in files and find_leaks(files, ROOT) == []
     assert not [name for name in files if name.startswith(("source/", "hidden/", "autograder/"))]
@@ -183,3 +184,16 @@ def test_on_a_hub_the_panel_reads_and_downloads_the_saved_file(made, python, pag
         expect(progress.get_by_role("button")).to_have_text(["Check again"])
         expect(progress).to_contain_text("from the File menu")
     assert not (folder / "went-online").exists()
+
+
+@pytest.mark.exhaustive
+def test_casework_runs_alone_and_stays_well_below_the_limit_of_kaggle(tmp_path):
+    course = Course(new_course(tmp_path / "course"), "casework")
+    write_single_file(course, tmp_path / "casework.ipynb")
+    lessons = {name: solved(name, "casework") for name in course.masters}
+    own = next(cell for cell in lessons["02_review"]["cells"] if cell["id"] == "own-file")
+    own["source"] = own["source"].replace('""', '"s1234567"')
+    single = as_single(lessons, "casework", read(tmp_path / "casework.ipynb")["cells"][:2])
+    ran = run_all(single, save(tmp_path / "host", {}))
+    del ran.metadata["widgets"]  # Jupyter saves these only when asked to
+    assert len(nbformat.writes(ran).encode()) < 900_000

@@ -1,8 +1,8 @@
 """Writes an assignment as one notebook that needs nothing beside it, for hosts such as Colab."""
 
 import base64
+import bz2
 import io
-import lzma
 import mimetypes
 import posixpath
 import re
@@ -17,6 +17,7 @@ from autograder.authoring.bundle import refuse_leaks, student_files
 from autograder.authoring.destinations import require_folder_of
 from autograder.authoring.new_course import TEMPLATES
 from autograder.authoring.packages import course_requirements, student_requirements
+from evalcourse.checks.discovery import all_exercises
 from evalcourse.course import Course, current_course
 from evalcourse.digests import bytes_digest
 from evalcourse.errors import CourseError
@@ -91,9 +92,10 @@ def _is_unused_single_file(path: Path) -> bool:
 
 
 def _needed(files: dict[str, bytes], assignments: list[str]) -> dict[str, bytes]:
-    """Leave out the means to install, and the assignments that no kept code names."""
+    """Leave out the means to install, and what no kept code uses of the other assignments."""
     files = {name: data for name, data in files.items() if "/" in name or name == SETTINGS_FILE}
     others = {*current_course().assignments} - {*assignments}
+    files = _without_unused_exercises(files, others)
     while True:
         left_out = tuple(f"{kind}/{name}/" for kind in ("checks", "data") for name in others)
         kept = {name: data for name, data in files.items() if not name.startswith(left_out)}
@@ -104,13 +106,27 @@ def _needed(files: dict[str, bytes], assignments: list[str]) -> dict[str, bytes]
         others -= named
 
 
+def _without_unused_exercises(files: dict[str, bytes], others: set[str]) -> dict[str, bytes]:
+    """A lesson that borrows another assignment's data needs neither its checks nor stand-ins."""
+    folders = tuple(f"checks/{name}/" for name in others)
+    modules = [n for n in files if n.startswith(folders) and b"\nEXERCISE = " in files[n]]
+    stems = "|".join(Path(name).stem for name in modules)
+    steps = "|".join(name for name, each in all_exercises().items() if each.assignment in others)
+    use = re.compile(rf"""(from .*\.|import .*\b)({stems})\b|["']({steps})\\?["']""".encode())
+    code = (n for n in files if n.startswith(("checks/", "notebooks/")) and n not in modules)
+    if any(use.search(files[name]) for name in code if name.endswith((".py", ".ipynb"))):
+        return files
+    unused = (*modules, *(f"{folder}stand_ins/" for folder in folders))
+    return {name: data for name, data in files.items() if not name.startswith(unused)}
+
+
 def _packed(files: dict[str, bytes]) -> bytes:
     """Compress the files as a whole, which takes far less room than one by one."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name in sorted(files):
             archive.writestr(zipfile.ZipInfo(name), files[name])
-    return lzma.compress(packed.getvalue())
+    return bz2.compress(packed.getvalue())
 
 
 def _opening_cells(course: Course, packed: bytes) -> list[Cell]:

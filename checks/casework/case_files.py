@@ -10,12 +10,14 @@ from typing import Any
 
 from evalcourse.course import data_path
 from evalcourse.errors import CourseError
+from evalcourse.given import LABELS
 
 CaseFile = dict[str, Any]
 
 PRACTICE = "practice"
 SCORES = {"1": 1, "0": 0, "-": None}
 REPLY_SYMBOLS = ascii_letters
+RIGHT = "."  # a row with the right reply and a score of 1; any other is its reply and its score
 
 
 def case_id(split: str, position: int) -> str:
@@ -58,8 +60,24 @@ def load_case_file(student_number: object) -> CaseFile:
     return read_case_file(file_name(student_number))
 
 
+def right_rows(tickets: str, pool: list[dict[str, str]]) -> list[str]:
+    """What `RIGHT` stands for in each row. Leaving these out keeps the single file small."""
+    return [REPLY_SYMBOLS[LABELS.index(pool[int(n)]["expected"])] + "1" for n in tickets.split()]
+
+
+def content_of(name: str) -> dict[str, Any]:
+    """The file as it was generated, with a symbol for the reply and the score of every row."""
+    content, runs = stored("case_files")[name], []
+    for run in map(dict, content["runs"]):
+        rights = right_rows(content["cases"][run["split"]], stored("texts")["tickets"])
+        written = zip(re.findall(r"\.|..", run.pop("rows")), rights, strict=True)
+        rows = "".join(right if row == RIGHT else row for row, right in written)
+        runs.append(run | {"replies": rows[::2], "scores": rows[1::2]})
+    return {**content, "runs": runs}
+
+
 def read_case_file(name: str) -> CaseFile:
-    content, texts = stored("case_files")[name], stored("texts")
+    content, texts = content_of(name), stored("texts")
     cases = [
         {"id": case_id(split, at), "split": split, **texts["tickets"][int(ticket)]}
         for split, tickets in content["cases"].items()

@@ -8,7 +8,13 @@ from itertools import combinations
 from random import Random
 from typing import Any
 
-from evalcourse.exercises.casework.case_files import PRACTICE, REPLY_SYMBOLS, SCORES
+from evalcourse.exercises.casework.case_files import (
+    PRACTICE,
+    REPLY_SYMBOLS,
+    RIGHT,
+    SCORES,
+    right_rows,
+)
 from evalcourse.exercises.casework.policy import FLAWS
 
 from autograder.hidden import secret_random
@@ -66,8 +72,19 @@ def generate() -> dict[str, bytes]:
         "tickets": _pool().tickets,
     }
     names = [PRACTICE, *(f"{number:03}" for number in range(len(DECK)))]
-    files = {name: make_file(name).content for name in names}
+    files = {name: _shortened(make_file(name).content) for name in names}
     return {"texts.json": _line_by_line(texts), "case_files.json": _line_by_line(files)}
+
+
+def _shortened(content: dict[str, Any]) -> dict[str, Any]:
+    """`content_of` undoes this."""
+    runs = []
+    for run in map(dict, content["runs"]):
+        rights = right_rows(content["cases"][run["split"]], _pool().tickets)
+        rows = map("".join, zip(run.pop("replies"), run.pop("scores"), strict=True))
+        written = (RIGHT if row == right else row for row, right in zip(rows, rights, strict=True))
+        runs.append(run | {"rows": "".join(written)})
+    return content | {"runs": runs}
 
 
 def _line_by_line(content: dict[str, Any]) -> bytes:
