@@ -82,7 +82,7 @@ def failures_in(test: Cell) -> list[RuleResult]:
 
 def errors_of(cell: Cell) -> list[str]:
     outputs = [] if is_test(cell) else cell.get("outputs", [])
-    return [f"{o['ename']}: {o['evalue']}"[:200] for o in outputs if o["output_type"] == "error"]
+    return [f"{o['ename']}: {o['evalue']}"[:500] for o in outputs if o["output_type"] == "error"]
 
 
 def last_error(rule: RuleResult) -> str:

@@ -17,7 +17,7 @@ CaseFile = dict[str, Any]
 PRACTICE = "practice"
 SCORES = {"1": 1, "0": 0, "-": None}
 REPLY_SYMBOLS = ascii_letters
-RIGHT = "."  # a row with the right reply and a score of 1; any other is its reply and its score
+RIGHT = ".."  # a row with the right reply and a score of 1; any other is its reply and its score
 
 
 def case_id(split: str, position: int) -> str:
@@ -61,7 +61,7 @@ def load_case_file(student_number: object) -> CaseFile:
 
 
 def right_rows(tickets: str, pool: list[dict[str, str]]) -> list[str]:
-    """What `RIGHT` stands for in each row. Leaving these out keeps the single file small."""
+    """What `RIGHT` stands for in each row. It compresses well, which the single file needs."""
     return [REPLY_SYMBOLS[LABELS.index(pool[int(n)]["expected"])] + "1" for n in tickets.split()]
 
 
@@ -70,7 +70,7 @@ def content_of(name: str) -> dict[str, Any]:
     content, runs = stored("case_files")[name], []
     for run in map(dict, content["runs"]):
         rights = right_rows(content["cases"][run["split"]], stored("texts")["tickets"])
-        written = zip(re.findall(r"\.|..", run.pop("rows")), rights, strict=True)
+        written = zip(re.findall("..", run.pop("rows")), rights, strict=True)
         rows = "".join(right if row == RIGHT else row for row, right in written)
         runs.append(run | {"replies": rows[::2], "scores": rows[1::2]})
     return {**content, "runs": runs}
