@@ -17,6 +17,7 @@ from evalcourse.notebook.files import notebook_bytes
 from evalcourse.notebook.regions import released, without_markers
 
 Files = dict[str, bytes]
+_SAMPLE_NUMBER = '"1000001"'  # as a solution gives a student number, which no two may share
 
 
 class SyntheticClass:
@@ -81,6 +82,7 @@ class SyntheticClass:
             [code] = chance.choices(wrong, [1 / rank**1.5 for rank in range(1, len(wrong) + 1)])
         else:
             code = chance.choice(right)
+        code = code.replace(_SAMPLE_NUMBER, f'"{student}"')
         return f"{code.rstrip()}\n# Made by a program for {student}."
 
 

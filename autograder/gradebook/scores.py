@@ -182,6 +182,7 @@ def read_result(book: Book, student: str) -> StudentResult:
         notebooks[lesson] = replace(notebook, cells=cells, penalty=penalties[ids[lesson]])
     is_due, extension = bool(submission.assignment.duedate), submission.extension
     untimed = state.marked_late and not (submission.timestamp or extension)
+    rules = (rule for n in notebooks.values() for cell in n.cells.values() for rule in cell.results)
     return StudentResult(
         state,
         name,
@@ -190,6 +191,7 @@ def read_result(book: Book, student: str) -> StudentResult:
         seconds_late=submission.total_seconds_late if is_due else 0.0,
         extension_seconds=extension.total_seconds() if is_due and extension else 0.0,
         lateness_unknown=untimed and book.deadlines.has_penalties,
+        claims=tuple(sorted({rule.unique for rule in rules if rule.unique})),
     )
 
 

@@ -1,14 +1,17 @@
 """Run `autograder export`, which turns the gradebook into the files that an LMS takes back."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from autograder.gradebook.scores import confirm, given_name, set_roster_name
 from autograder.gradebook.settings import Say
 from autograder.gradebook.storage import Book
+from autograder.grading.claims import compare_with_roster
 from autograder.grading.identities import require_student
 from autograder.grading.publishing import graded_book, nothing_graded, publish
+from autograder.intake import Student
 from autograder.lms.feedback import feedback_zip
 from autograder.lms.grade_files import Grade, GradeFile, grade_file
 from autograder.lms.rosters import SHEETS
@@ -50,8 +53,25 @@ def export_grades(course: Course, export: Export, say: Say) -> None:
         folder = ResultsFolder(course, book.lessons)
         students, _ = publish(book, folder)
         _refuse_foreign_files(course, export)
+        fill_in = partial(
+            grade_file,
+            export.lms,
+            assignment=course.assignment,
+            roster=roster,
+            column=export.column,
+            mapped=student_map.answers(course, book.transact(book.handed_in)),
+            groups=export.groups.read_bytes() if export.groups else None,
+        )
+        if roster and any(student.claims for student in students):
+            everyone = [Grade(_identity(book, each), 0) for each in students if each.notebooks]
+            trial = fill_in(everyone, max_score=1)
+            if not book.transact(
+                compare_with_roster, book, students, trial.matches.rows, trial.ids
+            ):
+                say("Most student numbers in the work are not in the roster. Check them yourself.")
+            students, _ = publish(book, folder)
         try:  # A review is stored only once the files are written.
-            lines = book.transact(_write, book, folder, students, export, roster, student_map)
+            lines = book.transact(_write, book, folder, students, export, fill_in, student_map)
         except (CourseError, OSError):
             if export.reviewed:
                 publish(book, folder)
@@ -66,7 +86,7 @@ def _write(
     folder: ResultsFolder,
     students: list[StudentResult],
     export: Export,
-    roster: bytes | None,
+    fill_in: Callable[..., GradeFile],
     student_map: StudentMap,
 ) -> list[str]:
     """Write both files, and return what to tell the instructor."""
@@ -78,23 +98,14 @@ def _write(
     grades, remarks = _grades(book, students, export)
     remarks += folder.warnings + student_map.notes
     out_of = heading.auto_max if export.auto_only else heading.max_score
-    file = grade_file(
-        export.lms,
-        grades,
-        assignment=course.assignment,
-        max_score=out_of,
-        roster=roster,
-        column=export.column,
-        mapped=student_map.answers(course, book.handed_in()),
-        groups=export.groups.read_bytes() if export.groups else None,
-    )
+    file = fill_in(grades, max_score=out_of)
     left_out = _left_out(file, student_map, course.assignment)
     if not file.filled:
         has_scores = any(grade.score is not None for grade in grades)
         cause = "No grade found its row" if has_scores else "Nobody has a score yet"
         lines = [f"{cause}, so nothing was written.", *left_out, *remarks]
         raise CourseError("\n".join(lines + file.notes))
-    if roster and book.transact(_take_names, book, students, file.matches.names):
+    if export.roster and book.transact(_take_names, book, students, file.matches.names):
         publish(book, folder)
     pages = {
         path: folder.page(student)
@@ -177,7 +188,8 @@ def _grades(
         score = _automatic_score(book, student) if auto_only else student.score
         if student.id in export.reviewed:
             settled = f"{student.id} is settled at {number(score) or 'no'} points."
-            remarks.append(f"{settled} {sentences(student.not_found)}".rstrip())
+            accepted = sentences(student.not_found + student.state.claim_notes)
+            remarks.append(f"{settled} {accepted}".rstrip())
         if not student.doubts:
             remarks += [f"{student.id}, {text}" for text in student.lower_manual_scores]
         remarks += [f"{student.id}, {text}" for text in student.old_comments]
@@ -186,10 +198,7 @@ def _grades(
             remarks.append(f"The grade of {student.id} {fate}. {sentences(student.doubts)}")
         cells = (cell for each in student.notebooks.values() for cell in each.cells.values())
         comments = [_EARLIER * cell.comment_is_old + cell.comment for cell in cells if cell.comment]
-        identity = student.state.student
-        if not identity.lms:  # a roster may know a folder's owner by the gradebook's name
-            identity = replace(identity, name=book.transact(given_name, book, identity))
-        grades.append(Grade(identity, score, "\n\n".join(comments)))
+        grades.append(Grade(_identity(book, student), score, "\n\n".join(comments)))
     if pending:
         advice = (
             "Mark answers with `autograder mark --out marking`, or in Formgrader. Once you have "
@@ -203,8 +212,16 @@ def _grades(
     return grades, remarks
 
 
+def _identity(book: Book, student: StudentResult) -> Student:
+    """A roster may know a folder's owner by the gradebook's name."""
+    known = student.state.student
+    return known if known.lms else replace(known, name=book.transact(given_name, book, known))
+
+
 def _automatic_score(book: Book, student: StudentResult) -> float | None:
-    """Add up the test cells, corrections included. Return None if a fault of ours lowers it."""
+    """Add up the test cells, corrections included. Return None if that sum is not to be trusted."""
+    if student.is_contested:
+        return None
     scores = [[c.earned for c in n.cells.values() if c.is_test] for n in student.notebooks.values()]
     if student.score is None or student.state.unfinished or any(None in part for part in scores):
         return None

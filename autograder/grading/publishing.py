@@ -8,6 +8,7 @@ from autograder.gradebook.registration import open_book
 from autograder.gradebook.scores import apply_late_penalty, log_changes, read_result
 from autograder.gradebook.settings import Say, course_lock
 from autograder.gradebook.storage import Book
+from autograder.grading.claims import compare_with_classmates
 from autograder.grading.moves import describe_move, move_between
 from autograder.grading.trials import trial_warnings
 from autograder.masters.lessons import read_lessons
@@ -47,16 +48,27 @@ def refresh(course: Course, say: Say) -> Path:
 
 def publish(book: Book, folder: ResultsFolder) -> tuple[list[StudentResult], list[str]]:
     """Write results/. Return every student's scores, and how late penalties just moved them."""
-    report, moves = Report(folder.heading), []
+    report, moves, claimants = Report(folder.heading), [], []
+
+    def add(student: StudentResult) -> None:
+        if student.has_feedback:
+            folder.write_page(student)
+        report.add(student)
+
     for student_id in book.transact(book.student_ids):
         stored = book.transact(read_result, book, student_id)
         student = book.transact(apply_late_penalty, book, stored)
         if move := move_between(stored, student, book.deadlines.now()):
             moves.append(describe_move(student_id, move))
             book.transact(log_changes, book, student, move)
-        if student.has_feedback:
-            folder.write_page(student)
-        report.add(student)
+        if student.claims or student.state.claim_notes:
+            claimants.append(student)  # Their pages depend on what the others entered.
+        else:
+            add(student)
+    book.transact(compare_with_classmates, book, claimants)
+    for student in claimants:
+        add(student)
+    report.students.sort(key=lambda student: student.id)
     run, due = book.transact(lambda: (book.load(), book.assignment().duedate))
     page = report.page(
         unassigned=[item for items in run.get("unassigned", {}).values() for item in items],

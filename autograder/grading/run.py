@@ -124,7 +124,8 @@ def _grade(
         bar = progress.add_task("Grading", total=len(tasks))
         for task, result in pool.results(tasks):
             after, move = writer.store(task, result)
-            folder.write_page(after)
+            if not after.claims:  # Those wait until the whole class can be compared.
+                folder.write_page(after)
             if move:  # at once, since a run that is killed could not say it later
                 console.print(describe_move(after.id, move))
             for line in _on_merging(task, after, folder.heading.lessons):

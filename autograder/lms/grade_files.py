@@ -39,6 +39,7 @@ class GradeFile:
     filled: dict[str, str] = field(default_factory=dict)  # the scaled grades, by student id
     written: set[int] = field(default_factory=set)  # the rows that got one
     feedback_paths: dict[str, list[str]] = field(default_factory=dict)  # in the zip, by student id
+    ids: list[list[str]] = field(default_factory=list)  # what identifies each row's student
     without_grade: list[str] = field(default_factory=list)  # names in the roster
 
 
@@ -95,6 +96,7 @@ def grade_file(
     matches = match_students(sheet, [grade.student for grade in scored], mapped or {}, members)
     notes += matches.notes
     result = GradeFile(sheet.header[target], maximum, matches, notes)
+    result.ids = [[sheet.cell(row, role) for role in sheet.id_roles] for row in sheet.rows]
     for grade in scored:
         rows = [sheet.rows[at] for at in matches.rows.get(grade.student.id, ())]
         if grade.student.id not in matches.left_out:

@@ -50,6 +50,9 @@ class _Section:
 
 def feedback_page(heading: Heading, student: StudentResult, stamp: str = "") -> bytes:
     cells = [cell for notebook in student.notebooks.values() for cell in notebook.cells.values()]
+    notebooks = student.notebooks
+    if student.is_contested:
+        notebooks = {name: _without_key(notebook) for name, notebook in notebooks.items()}
     return render(
         "feedback.html",
         heading=heading,
@@ -61,14 +64,23 @@ def feedback_page(heading: Heading, student: StudentResult, stamp: str = "") -> 
         handed_in_at=student.handed_in_at,
         lateness=student.lateness,
         in_review=bool(student.doubts),
+        is_contested=student.is_contested,
         is_missing=student.status == "missing",
         unmarked_points=sum(cell.points or 0 for cell in cells if cell.is_unmarked),
         notes=student.state.file_notes,
         sections=[
             _Section(heading.lessons[name], notebook, student.notebook_score(name))
-            for name, notebook in student.notebooks.items()
+            for name, notebook in notebooks.items()
         ],
     )
+
+
+def _without_key(notebook: NotebookResult) -> NotebookResult:
+    """Where the work rests on a claim, a rule's message or verdict may give the key away."""
+    cells = notebook.cells
+    if any(rule.unique for cell in cells.values() for rule in cell.results):
+        cells = {name: cell for name, cell in cells.items() if not cell.is_test}
+    return replace(notebook, cells=cells)
 
 
 def _for_student(cell: CellResult) -> CellResult:

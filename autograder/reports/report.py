@@ -98,8 +98,6 @@ class Report:
                     causes.add(cause)
                 key = (name, exercise, result.number, result.statement)
                 self._rules.setdefault(key, _RuleTally(*key)).add(student, result)
-                if result.unique:
-                    self._similarity.add_unique(student, result.unique)
                 if result.status is Status.NOT_ATTEMPTED:
                     unwritten.add(exercise)
                 elif result.status is not Status.PASSED:

@@ -37,11 +37,6 @@ class Similarity:
     def __init__(self) -> None:
         self._shapes: dict[tuple[str, bool, str], _SharedShape] = defaultdict(_SharedShape)
         self._students: set[str] = set()
-        self._entered: dict[str, set[str]] = defaultdict(set)
-
-    def add_unique(self, student: str, value: str) -> None:
-        """Add a value that no two students should share. Any match is shown, however many."""
-        self._entered[value].add(student)
 
     def add(self, student: str, answer: str, text: str, *, is_code: bool, is_wrong: bool) -> None:
         self._students.add(student)
@@ -67,12 +62,7 @@ class Similarity:
                 else:
                     known.append(set(pair))
         found = [Likeness(tuple(sorted(g)), why) for why, known in groups.items() for g in known]
-        same = [
-            Likeness(tuple(sorted(students)), (f"the same {value}",))
-            for value, students in sorted(self._entered.items())
-            if len(students) > 1
-        ]
-        return same + sorted(found, key=lambda each: (-len(each.reasons), each.students))
+        return sorted(found, key=lambda each: (-len(each.reasons), each.students))
 
 
 def _reason(answer: str, is_code: bool, is_evidence: bool) -> str:

@@ -114,6 +114,7 @@ class StudentResult:
     seconds_late: float = 0.0
     extension_seconds: float = 0.0
     lateness_unknown: bool = False  # a penalty is due, but the download gives no time
+    claims: tuple[str, ...] = ()  # what no other student should have, such as "student number 123"
 
     @property
     def id(self) -> str:
@@ -130,6 +131,11 @@ class StudentResult:
     @property
     def has_feedback(self) -> bool:
         return bool(self.notebooks or self.state.fingerprint)
+
+    @property
+    def is_contested(self) -> bool:
+        """The work may be about another student's data, whose key they must not see."""
+        return bool(self.state.claim_notes) and not self.state.reviewed
 
     @property
     def blocking_doubt(self) -> Note | None:
@@ -219,7 +225,7 @@ class StudentResult:
 
     @property
     def _stored_notes(self) -> list[Note]:
-        notes = self.state.file_notes + self.state.download_notes
+        notes = self.state.file_notes + self.state.download_notes + self.state.claim_notes
         for name, notebook in self.notebooks.items():
             notes += [
                 Note("in_lesson", {"lesson": name, "note": note}, note.needs_review)

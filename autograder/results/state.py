@@ -50,6 +50,7 @@ class StudentState:
     notebooks: dict[str, NotebookState] = field(default_factory=dict)
     file_notes: list[Note] = field(default_factory=list)  # for student and instructor
     download_notes: list[Note] = field(default_factory=list)  # on attempts and times; private
+    claim_notes: list[Note] = field(default_factory=list)  # private: they name classmates
     marked_late: bool = False  # by the LMS
     unfinished: Note | None = None  # from the start of a run until this student's scores are in
     reviewed: bool = False

@@ -209,7 +209,7 @@ class Subject:
         self.remarks.explanations.append(text)
 
     def should_be_unique(self, value: str) -> None:
-        """The class report lists students for whom this is the same."""
+        """Students for whom this is the same need review, and see no results until then."""
         self.remarks.unique = value
 
     def refer(self, message: str) -> NoReturn:

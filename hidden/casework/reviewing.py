@@ -15,7 +15,9 @@ TOLERANCE = 0.005 + 1e-9
 
 def _key(review: Subject) -> Key:
     code = rules.own_file(review)["code"]
-    key = key_of(file_name(rules.part_of(review, "student_number")))
+    number = rules.part_of(review, "student_number")
+    review.should_be_unique(f"student number {plain_number(number)}")
+    key = key_of(file_name(number))
     if key.code != code:
         review.refer(
             f"The course's secret or generator has changed since the file {code} was made, so "
@@ -34,7 +36,6 @@ def _expect_a_finding(review: Subject, key: Key) -> None:
 @hidden(rules.names_own_file)
 def own_number(review: Subject, rng: Random) -> None:
     number = plain_number(rules.part_of(review, "student_number"))
-    review.should_be_unique(f"student number {number}")
     review.explain(f"You entered the student number {number}, which has file {_key(review).code}.")
 
 

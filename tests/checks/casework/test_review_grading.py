@@ -27,6 +27,7 @@ from tests.single import as_single
 
 pytestmark = pytest.mark.xdist_group("review-grading")
 FLAG = "--assignment=casework"
+OWNERS = ("right", "half")
 FILES = "data/casework/generated/case_files.json"
 
 
@@ -129,13 +130,24 @@ def test_both_graders_agree_and_each_student_reads_about_their_own_file(course, 
     def page(name):
         return html.unescape(re.sub(r"<[^>]*>", "", (results / name).read_text("utf-8")))
 
-    for student in ("right", "half"):
+    for student, other in (("right", "same-number"), ("same-number", "right")):
+        assert rows[student]["status"] == "needs_review"
+        assert f"was also entered by {other}." in rows[student]["notes"]
+        assert "Your file" not in page(f"feedback/{student}.html")
+    sheet = "Student,ID,SIS User ID,SIS Login ID,casework (7)\n" + "".join(
+        f"{name},{at},{answers[name]['student_number'] if name in OWNERS else at},{name},\n"
+        for at, name in enumerate(work, 1)
+    )
+    (ours / "roster.csv").write_text(sheet, "utf-8")
+    options = ["--to=canvas", "--roster=roster.csv", "--out=out.csv", "--auto-only"]
+    printed = run("autograder", "export", FLAG, *options, "--reviewed=right", cwd=ours)
+    assert "The grade of same-number is left empty" in printed and "is not theirs" in printed
+    assert "Your file" not in page("feedback/same-number.html")
+    for student in OWNERS:
         assert page(f"feedback/{student}.html").count("Your file has the flaw") == 2
         assert f"which has file {answers[student]['file']}" in page(f"feedback/{student}.html")
     assert "another edition" in page("feedback/other-edition.html")
     assert "reads" not in work or "PermissionError" in page("feedback/reads.html")
-    listed = f"right, same-number the same student number {answers['right']['student_number']}"
-    assert listed in " ".join(page("report.html").split())
 
     shutil.copytree(course, stock)
     save(stock / "submitted/half/casework", {LESSON: work["half"]})
