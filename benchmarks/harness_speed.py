@@ -95,8 +95,8 @@ def overhead(folder: Path, python: Path) -> bool:
             f"included; a one-case run takes {one.cpu:.2f} s CPU and {one.wall:.2f} s"
         )
     ratio = peer_run.cpu / our_run.cpu
-    print(f"overhead: 1/{ratio:.0f} of the peer's CPU (target: at most 1/20)")
-    return ratio >= 20
+    print(f"overhead: 1/{ratio:.0f} of the peer's CPU (target: at most 1/40)")
+    return ratio >= 40
 
 
 def start() -> bool:
