@@ -129,8 +129,8 @@ class Endpoint:
         said = f"HTTP {status}: {shorten(text, 300)}{note}"
         if status not in (401, 402, 404, 429) and _ABOUT_THE_INPUT.search(text):
             if self.provider == "ollama" and "context" in text:
-                advice = "Shorten the input, or start Ollama with a larger OLLAMA_CONTEXT_LENGTH."
-                return RequestError(f"The prompt does not fit. {advice} {said}")
+                remedy = "Shorten the input, or start Ollama with a larger OLLAMA_CONTEXT_LENGTH."
+                return RequestError(f"The prompt does not fit. {remedy} {said}")
             return RequestError(said)
         if advice := self._hopeless(status, text):
             return ProviderError(f"{advice}\nThe server said: {said}")

@@ -66,4 +66,5 @@ def test_markdown_keeps_text_as_text(cli):
     }
     assert not [token for token in inline if token.type == "text" and "img" in token.content]
     assert f"in {MARKUP}\n" in [block.content for block in blocks if block.type == "fence"]
-    assert [token.content for token in inline].count(MARKUP.replace("\n", " ")) == 5
+    spans, line = [token.content for token in inline], MARKUP.replace("\n", " ")
+    assert (spans.count(line), spans.count(f"A: {line}")) == (3, 1)
