@@ -53,7 +53,7 @@ def _doubts(cells: list[Cell], own: list[Cell], saved: SavedRun) -> Iterator[str
     code = "\n".join(cell["source"] for cell in own)
     for _, rule in failed:
         if _may_be_ours(last_error(rule), code):
-            yield f"the answer raised {last_error(rule)[:200]}"
+            yield f"the answer raised {last_error(rule)[:500]}"
     lacks_a_name = any(
         rule.status in (Status.NOT_ATTEMPTED, Status.SKIPPED) or "NameError" in last_error(rule)
         for _, rule in failed
@@ -71,7 +71,7 @@ def _doubts(cells: list[Cell], own: list[Cell], saved: SavedRun) -> Iterator[str
     for cell, rule in failed:
         is_visible = SEEN_BY in rule.details if rule.exercise else released(cell) == cell["source"]
         if is_visible and grade_id(cell) in saved["ran_well"]:
-            cause = last_error(rule)[:200] or rule.message
+            cause = last_error(rule)[:500] or rule.message
             yield f"{grade_id(cell)} passed for the student, but the same test fails here: {cause}"
 
 
