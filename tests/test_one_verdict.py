@@ -33,9 +33,8 @@ def passed(results):
         *(pytest.param(name, 1, marks=pytest.mark.exhaustive) for name in all_exercises()),
     ],
 )
-def test_all_three_pass_the_same_rules(function, every, tmp_path, monkeypatch):
+def test_all_three_pass_the_same_rules(function, every, tmp_path):
     reference, exercise = Reference(ROOT), all_exercises()[function]
-    monkeypatch.setattr("autograder.exam.hidden_checks", lambda rule: [])
     course = Course(ROOT, exercise.assignment)
     master = course.masters[exercise.notebook]
     for cell in master["cells"]:
@@ -51,7 +50,7 @@ def test_all_three_pass_the_same_rules(function, every, tmp_path, monkeypatch):
     )
 
     differences = {}
-    with Sandbox(course) as sandbox:
+    with Sandbox(course, visible_only=True) as sandbox:
         for candidate in [
             *named_mistakes(reference, function),
             *right_answers(reference, function),

@@ -154,11 +154,11 @@ def test_build_takes_a_new_test_cell_after_grading_and_tries_every_cell(root):
     with editing(root / MASTER) as master:
         master["cells"][4:4] = [
             added_test("test_nothing", "assert callable(share)"),
-            added_test("test_huge", "import numpy\nassert share([numpy.ones(10**8, bool)]).all()"),
+            added_test("test_command", "shown = !echo 1\nassert shown == ['1']"),
         ]
     said = run("autograder", "build", cwd=root)
     assert "an untouched notebook earns 0.5 point(s) in test_nothing" in said
-    assert "does not pass test_huge" in said and "is larger than 16 MB" in said
+    assert "does not pass test_command" in said and "allows no other programs" in said
     assert said.count("Warning") == run("autograder", "bundle", cwd=root).count("Warning") == 2
     run("autograder", "grade", cwd=root)
     assert scores(root) == {"right": 10.5}
