@@ -74,6 +74,7 @@ def test_an_edit_that_no_longer_applies_is_an_error(course):
         mistakes(course)
 
 
+@pytest.mark.exhaustive
 def test_the_plain_asserts_in_the_authoring_guide_hold(course):
     guide = (ROOT / "docs" / "authoring.md").read_text(encoding="utf-8")
     plain, cited = re.findall(r"```python\n(.*?)```", guide.split("### Plain asserts")[1], re.S)

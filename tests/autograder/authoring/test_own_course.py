@@ -12,7 +12,7 @@ from tests.courses import new_course
 from tests.helpers import ASSIGNMENTS, ROOT, cell_of, code_cell, output_of, run, run_all, save
 from tests.installed import call, install
 
-pytestmark = pytest.mark.xdist_group("own-course")
+pytestmark = [pytest.mark.exhaustive, pytest.mark.xdist_group("own-course")]
 FLAG = "--assignment=errors"
 LESSON = "01_recall"
 START = "def recall(m):\n    if m.shape[0] != m.shape[1]: raise ValueError\n    return "
@@ -61,7 +61,6 @@ def test_the_example_has_no_holes(course):
 
 
 @pytest.mark.parametrize("command", ["autograder grade", "nbgrader autograde errors"])
-@pytest.mark.exhaustive
 def test_both_graders_use_the_courses_checks_and_not_a_submissions(course, command, tmp_path):
     root = shutil.copytree(course, tmp_path / "course")
     for student in ANSWERS:
@@ -102,7 +101,6 @@ def test_the_bundle_holds_the_settings_and_neither_tickets_nor_hidden_checks(bun
     assert files["README.md"].decode().startswith("# Één") and b"Mail it." in files["README.md"]
 
 
-@pytest.mark.exhaustive
 def test_a_student_works_in_the_bundle(bundle):
     run("evalcourse", "start", "--no-open", cwd=bundle)
     folder = bundle / "work" / "errors"
@@ -116,7 +114,6 @@ def test_a_student_works_in_the_bundle(bundle):
     assert "all 2 rules pass" in said and "Mail it." in said
 
 
-@pytest.mark.exhaustive
 def test_an_installed_bundle_serves_notebooks_in_any_folder(bundle, tmp_path):
     """As on a hub, where students fetch the notebooks alone."""
     scripts = install(tmp_path / "env", bundle)
@@ -135,7 +132,6 @@ def test_a_course_reads_its_own_data(tmp_path):
     assert "ours" in output_of(ran, notebook["cells"][0]["id"])
 
 
-@pytest.mark.exhaustive
 def test_a_new_exercise_joins_the_shipped_checks(tmp_path):
     root = small_course(tmp_path)
     run("autograder", "new", "exercise", "flip_rate", cwd=root)
@@ -146,7 +142,6 @@ def test_a_new_exercise_joins_the_shipped_checks(tmp_path):
     assert "score_response" in said and "flip_rate" in said
 
 
-@pytest.mark.exhaustive
 def test_the_demo_grades_an_own_course(tmp_path):
     root = own_course(tmp_path / "course")
     said = run("autograder", "demo", "--students=2", "--out", tmp_path / "demo", cwd=root)

@@ -27,6 +27,7 @@ from tests.autograder.grading.helpers import (
 from tests.helpers import run
 
 pytestmark = [
+    pytest.mark.exhaustive,
     pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux"),
     pytest.mark.xdist_group("gradescope"),
 ]
@@ -131,7 +132,6 @@ def score_response(raw, expected):
 @pytest.mark.parametrize(
     ("without", "left"), [("landlock", "seccomp"), ("landlock and seccomp", "none")]
 )
-@pytest.mark.exhaustive
 def test_answers_and_results_are_closed_without_landlock(box, without, left):
     course = box / "runtime/course"
     reads = [

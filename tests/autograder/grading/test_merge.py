@@ -64,6 +64,7 @@ def returned(root):
     return shutil.unpack_archive(root / "out-feedback.zip", root / "back") or root / "back"
 
 
+@pytest.mark.exhaustive
 def test_a_mailed_notebook_is_added_and_stays_through_a_regrade_until_it_is_undone(root):
     assert "No notebook was found." in report(root).partition("Lost a whole lesson")[2]
     mailed = write_folder(root / "mail", {TWO: GOOD[TWO]}) / TWO

@@ -28,7 +28,7 @@ from tests.autograder.grading.helpers import (
 )
 from tests.helpers import CORE, cell_of, code_cell, edit, run, save, solved, untouched
 
-pytestmark = pytest.mark.xdist_group("with-nbgrader")
+pytestmark = [pytest.mark.exhaustive, pytest.mark.xdist_group("with-nbgrader")]
 FINAL = "05_final_test"
 ODD_ID = "jan [2] o'é"
 PAYLOAD = "<img src=x onerror='window.ran=1'><script>window.ran=1</script>"
@@ -92,7 +92,6 @@ def cells(root):
         }
 
 
-@pytest.mark.exhaustive
 def test_every_cell_has_the_score_that_plain_nbgrader_gives(ours, stock):
     assert cells(ours) == cells(stock)
     rows = grades(ours)
@@ -102,7 +101,6 @@ def test_every_cell_has_the_score_that_plain_nbgrader_gives(ours, stock):
     assert float(rows["ben"]["score"]) == pytest.approx(0.8 * float(rows["ben"]["auto_score"]))
 
 
-@pytest.mark.exhaustive
 def test_the_assignment_is_registered_as_nbgrader_registers_it(ours, stock):
     def registered(root):
         with gradebook(root) as book:
@@ -119,7 +117,6 @@ def test_the_assignment_is_registered_as_nbgrader_registers_it(ours, stock):
     assert registered(ours) == registered(stock)
 
 
-@pytest.mark.exhaustive
 def test_a_class_that_plain_nbgrader_graded_can_be_exported(ours, stock):
     sheet = [["Student", "ID", "SIS Login ID", "Section", "harness (1)"], ["A", "1", "ada", "", ""]]
     export(stock, "canvas", as_csv(sheet), auto_only=True)
@@ -128,7 +125,6 @@ def test_a_class_that_plain_nbgrader_graded_can_be_exported(ours, stock):
     assert "data:image/png" in feedback(stock, "ada")
 
 
-@pytest.mark.exhaustive
 def test_nbgrader_exports_and_returns_what_we_graded(ours, tmp_path):
     nbgrader("export", f"--to={tmp_path / 'all.csv'}", cwd=ours)
     with (tmp_path / "all.csv").open(encoding="utf-8") as file:
@@ -216,7 +212,6 @@ def formgrader(ours, tmp_path, monkeypatch):
         server.wait()
 
 
-@pytest.mark.exhaustive
 def test_formgrader_shows_the_chart_runs_nothing_and_takes_a_score(formgrader, page):
     root, url = formgrader
     page.set_default_timeout(60_000)

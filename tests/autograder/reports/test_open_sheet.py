@@ -2,12 +2,15 @@
 
 from pathlib import Path
 
+import pytest
+
 from autograder.grading.publishing import refresh
 from evalcourse.course import Course
 from tests.autograder.grading.helpers import grade, grades, hand_in, small_course, work
 from tests.courses import enter_course
 
 
+@pytest.mark.exhaustive
 def test_an_open_grade_sheet_does_not_end_the_run(tmp_path, monkeypatch):
     small_course(tmp_path)
     hand_in(tmp_path, "ada", work())

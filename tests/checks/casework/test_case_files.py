@@ -55,6 +55,7 @@ def test_the_committed_files_are_fresh_synthetic_and_small():
     assert sum(map(len, committed.values())) < 2_000_000
 
 
+@pytest.mark.exhaustive
 def test_an_analysis_of_each_file_alone_finds_exactly_its_key(reviews):
     for name, review in reviews.items():
         key = hidden("key").key_of(name)

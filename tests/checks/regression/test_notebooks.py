@@ -112,6 +112,7 @@ def test_a_solved_notebook_shows_what_its_prose_says(name, tmp_path):
     assert_all_green(ran)
 
 
+@pytest.mark.exhaustive
 def test_the_last_notebook_with_the_learners_own_five_functions(tmp_path):
     notebooks = all_solved(freeze=True)
     ran = run_all(notebooks[MODEL], after_the_core(tmp_path, notebooks))

@@ -29,6 +29,7 @@ def results_of(body):
     return run_visible(find_exercise("score_response"), learner(code))
 
 
+@pytest.mark.exhaustive
 def test_a_loop_is_reported_once():
     statuses = [result.status for result in results_of("while True: pass")]
     assert statuses[0] is Status.TIMED_OUT
