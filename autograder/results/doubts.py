@@ -41,16 +41,13 @@ def saved_run(handed_in: Notebook) -> SavedRun:
     return {"python": python, "ran_well": [*filter(None, names)]}
 
 
-def doubt_about(graded: Notebook, saved: SavedRun, blank: Notebook) -> str:
-    """Say why this computer may have cost points, if it may have."""
-    given = {cell["source"] for cell in blank["cells"]}
-    own = [c for c in graded["cells"] if c["cell_type"] == "code" and c["source"] not in given]
-    return next(_doubts(graded["cells"], own, saved), "") if own else ""
+def doubt_about(cells: list[Cell], own: list[str], saved: SavedRun) -> str:
+    """Say why this computer may have cost points. `own` is the code that the student wrote."""
+    return next(_doubts(cells, "\n".join(own), saved), "") if own else ""
 
 
-def _doubts(cells: list[Cell], own: list[Cell], saved: SavedRun) -> Iterator[str]:
+def _doubts(cells: list[Cell], code: str, saved: SavedRun) -> Iterator[str]:
     failed = [(cell, rule) for cell in filter(is_test, cells) for rule in failures_in(cell)]
-    code = "\n".join(cell["source"] for cell in own)
     for _, rule in failed:
         if _may_be_ours(last_error(rule), code):
             yield f"the answer raised {last_error(rule)[:500]}"

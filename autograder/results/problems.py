@@ -28,9 +28,9 @@ def explain_problems(notebook: Notebook, saved: SavedRun, blank: Notebook) -> Ex
     failed = [rule for cell in tests for rule in failures_in(cell)]
     if not failed and not any(map(errors_of, cells)):
         return found
-    found.doubt = doubt_about(notebook, saved, blank)
     given = {cell["source"] for cell in blank["cells"]}
     own = [c["source"] for c in cells if c["cell_type"] == "code" and c["source"] not in given]
+    found.doubt = doubt_about(cells, own, saved)
     stubs = {grade_id(cell): cell["source"] for cell in blank["cells"] if is_solution(cell)}
     unfound = {rule.exercise for rule in failed if rule.status is Status.NOT_ATTEMPTED}
     unbound = any(last_error(rule).startswith("NameError") for rule in failed)

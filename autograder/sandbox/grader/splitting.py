@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from autograder.exam import with_hidden_checks
+from autograder.masters.lessons import is_automatic
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import Cell, Notebook, grade_id, is_solution, is_test
 from evalcourse.notebook.code import names_in
@@ -53,7 +54,7 @@ def refuse_autotest(assignment: str, name: str, master: Notebook) -> None:
 def split_tests(master: Notebook) -> dict[str, SplitTest]:
     """Gives the test cells by grade id, from top to bottom."""
     cells = master["cells"]
-    tests = {at: c for at, c in enumerate(cells) if is_test(c) and c["cell_type"] == "code"}
+    tests = {at: c for at, c in enumerate(cells) if is_automatic(c)}
     given = [(at, cell) for at, cell in enumerate(cells) if is_run(cell) and not is_solution(cell)]
     statements = [each for at, cell in given for each in _statements(at, cell)]
     rules = _rule_checks(statements)
