@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from evalcourse.checks.observe import Observation
 from evalcourse.checks.subject import Subject
 
-from .samples import Scenario, Spy, make_spy, scenario
+from .scenarios import Scenario, Spy, make_spy, scenario
 
 _DEV = [("dev", "short", "wrong"), ("dev", "curt", "right"), ("dev", "short", "right")]
 _TEST = [

@@ -15,7 +15,7 @@ from . import chart_reading as reading
 from .final_runs import MANY, NOTHING_VALID, ONE_CATEGORY, PLAIN, Run, Trial, runs
 from .given import summarize_eval
 from .report_reading import FAILURE_KINDS, column
-from .samples import Spy, make_spy
+from .scenarios import Spy, make_spy
 
 Trials = Sequence[Trial]
 # The stand-in for `run_eval` must know these, since an answer may leave the refusal to it.

@@ -26,16 +26,8 @@ from .report_reading import (
     expect_kept,
     why_counts_differ,
 )
-from .samples import (
-    Planned,
-    Scenario,
-    edited,
-    grown,
-    make_spy,
-    reply,
-    scenario,
-    without,
-)
+from .samples import edited, grown, reply, without
+from .scenarios import Planned, Scenario, make_spy, scenario
 
 CLEAN = scenario(
     ("dev", "short", "right"),

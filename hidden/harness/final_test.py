@@ -8,7 +8,8 @@ from evalcourse.exercises.harness.final_runs import Trial
 from autograder.hidden import SEED, hidden
 from evalcourse.checks.subject import Subject
 
-from .generate import names, scenario, token
+from .generate import names, token
+from .scenarios import scenario
 
 
 def final_run(rng: Random) -> Trial:

@@ -12,34 +12,34 @@ from evalcourse.checks.examples import Example
 from evalcourse.checks.subject import Subject
 from evalcourse.given import keyword_predictor
 
-from . import generate
+from . import generate, scenarios
 
 
 @hidden(rules.one_call_per_case)
 def calls_in_a_shuffled_dataset(run: Subject, rng: Random) -> None:
-    rules.expect_calls(run, generate.run(rng), "dev")
+    rules.expect_calls(run, scenarios.run(rng), "dev")
 
 
 @hidden(rules.one_row_per_case)
 def rows_of_another_run(run: Subject, rng: Random) -> None:
-    plan = generate.run(rng)
+    plan = scenarios.run(rng)
     for split in ("dev", "test"):
         rules.expect_rows(run, rules.report_of(run, plan, split), plan.of(split))
 
 
 @hidden(rules.summary_of_rows)
 def summary_with_invalid_replies(run: Subject, rng: Random) -> None:
-    rules.summary_of_rows(run, [generate.run(rng, json=3, schema=1)])
+    rules.summary_of_rows(run, [scenarios.run(rng, json=3, schema=1)])
 
 
 @hidden(rules.three_counts)
 def unequal_counts(run: Subject, rng: Random) -> None:
-    rules.three_counts(run, [generate.run(rng, json=2, schema=5)])
+    rules.three_counts(run, [scenarios.run(rng, json=2, schema=5)])
 
 
 @hidden(rules.predictor_raises)
 def crashes_in_another_run(run: Subject, rng: Random) -> None:
-    rules.expect_survives(run, generate.run(rng, wrong=0, model=3), "an exception")
+    rules.expect_survives(run, scenarios.run(rng, wrong=0, model=3), "an exception")
 
 
 @generated(rules.cases_validated_first, rounds=2)
