@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from evalcourse.course import data_path
+from evalcourse.settings import read_toml
 
 from .contract_json import parse_contract_json
 from .summary import summarize_eval
@@ -20,9 +21,8 @@ __all__ = [
     "tiny_cases",
 ]
 
-LABELS = ("factuur", "storing", "vraag", "onduidelijk")
-
-_NEGATED = re.compile(r"\b(?:niet\s+kapot|geen\s+storing|geen\s+factuur)\b", re.IGNORECASE)
+DESK = read_toml(data_path("harness/desk.toml"))
+LABELS: tuple[str, ...] = tuple(DESK["labels"])
 
 
 def _read(name: str) -> Any:
@@ -30,13 +30,13 @@ def _read(name: str) -> Any:
 
 
 def load_cases() -> list[dict[str, str]]:
-    """A fresh copy of the twenty tickets."""
+    """A fresh copy of the tickets."""
     return list(_read("tickets.json"))
 
 
 def tiny_cases() -> list[dict[str, str]]:
     """The smallest valid dataset: one ticket from each split."""
-    return [case for case in load_cases() if case["id"] in ("e3", "d3", "t3")]
+    return [case for case in load_cases() if case["id"] in DESK["tiny"]]
 
 
 def load_glosses() -> dict[str, str]:
@@ -44,20 +44,23 @@ def load_glosses() -> dict[str, str]:
     return dict(_read("glosses.json"))
 
 
+def _whole(phrase: str) -> re.Pattern[str]:
+    """Match whole words in any letter case. A sign such as `?` matches anywhere."""
+    words = r"\s+".join(map(re.escape, phrase.split()))
+    start, end = (r"\b" if edge.isalnum() else "" for edge in (phrase[0], phrase[-1]))
+    return re.compile(start + words + end, re.IGNORECASE)
+
+
 def keyword_predictor(text: str) -> str:
     """A test double that routes a ticket by the first keyword rule that matches."""
-    words = set(re.findall(r"\w+", text.lower()))
-    if "factuur" in words:
-        label = "factuur"
-    elif "kapot" in words or "storing" in words:
-        label = "storing"
-    elif "hoe" in words or "?" in text:
-        label = "vraag"
-    else:
-        label = "onduidelijk"
-    return json.dumps({"label": label})
+    for label, keywords in DESK["labels"].items():
+        if any(_whole(keyword).search(text) for keyword in keywords):
+            return json.dumps({"label": label})
+    return json.dumps({"label": LABELS[-1]})
 
 
 def negation_predictor(text: str) -> str:
-    """A test double that drops three negated phrases and then applies the keyword rule."""
-    return keyword_predictor(_NEGATED.sub(" ", text))
+    """A test double that drops a few negated phrases and then applies the keyword rule."""
+    for phrase in DESK["negations"]:
+        text = _whole(phrase).sub(" ", text)
+    return keyword_predictor(text)
