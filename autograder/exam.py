@@ -18,7 +18,7 @@ from evalcourse.checks.mode import grading
 from evalcourse.checks.model import Rule, RuleResult, Status
 from evalcourse.checks.observe import Learner, LocalLearner
 from evalcourse.checks.quiet import quietly
-from evalcourse.checks.runner import FAULT_MESSAGE, Check, run_check, run_rules
+from evalcourse.checks.runner import FAULT_MESSAGE, WRONG_MESSAGE, Check, run_check, run_rules
 from evalcourse.checks.subject import Finding, Remarks, Subject
 from evalcourse.display.self_check import RulesNotMet, callers_names
 from evalcourse.notebook.code import parse
@@ -89,15 +89,15 @@ class Examiner:
         steps, solution = self.reference.steps_for(name), _solution(self.reference, name)
         subject = Subject(name, self.learner, steps, solution=solution, shared=self.shared)
         subject.remarks = remarks
-        finding = run_check(check, subject)
+        message = " ".join((check.__doc__ or "").split()) if is_cited else ""
+        finding = run_check(check, subject, message)
         if finding and isinstance(check, Rule) and finding.status is not Status.NOT_ATTEMPTED:
             finding.details |= {SEEN_BY: "the self-check too"}
         if finding and (finding.status, finding.message) == (Status.FAULT, FAULT_MESSAGE):
-            # An assert failed, or the result has a shape that the check cannot read. If the check
-            # itself is broken, the master fails it too, and then the cell counts for nobody.
-            message = " ".join((check.__doc__ or "").split()) if is_cited else ""
+            # The result has a shape that the check cannot read. If the check itself is broken,
+            # the master fails it too, and then the cell counts for nobody.
             try:
-                subject.fail(message or "Your result is not what this rule describes.")
+                subject.fail(message or WRONG_MESSAGE)
             except Finding as failure:
                 failure.details |= finding.details
                 return failure

@@ -68,7 +68,7 @@ def _unfit_exercises(course: Course, reference: Reference) -> Iterator[str]:
             continue
         if not any(exercise_in(each.notebook, name) for each in found):
             yield (
-                f"The Exercise {name} names the notebook {exercise.assignment}/"
+                f"The Exercise {name} belongs to {exercise.assignment}/"
                 f"{exercise.notebook}, but its solution cell is in {found[0].notebook.name}."
             )
             continue

@@ -3,11 +3,13 @@
 import importlib
 import math
 import traceback
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from types import ModuleType
 
 from evalcourse.checks import limits
+from evalcourse.checks.lessons import Lesson, read_lessons
 from evalcourse.checks.model import Exercise
 from evalcourse.course import HOW_TO_GET_CHECKS, current_course
 from evalcourse.errors import CourseError
@@ -33,6 +35,7 @@ def all_exercises() -> dict[str, Exercise]:
     """Return the course's exercises by function name, in lesson order."""
     course = current_course()
     found: dict[str, Exercise] = {}
+    homes: dict[str, str] = {}
     for assignment in course.assignments:
         for module in import_folder("evalcourse.exercises", course.part("checks", assignment)):
             exercise = getattr(module, "EXERCISE", None)
@@ -41,7 +44,37 @@ def all_exercises() -> dict[str, Exercise]:
                     f"{module.__file__} defines a second exercise called {exercise.name}. "
                     "Each needs a name of its own in the whole course."
                 )
-    return dict(sorted(found.items(), key=lambda pair: (pair[1].assignment, pair[1].notebook)))
+            if exercise:
+                homes.setdefault(exercise.name, exercise.assignment or assignment)
+    placed = [_placed(each, homes[name], found) for name, each in found.items()]
+    return {each.name: each for each in sorted(placed, key=lambda e: (e.assignment, e.notebook))}
+
+
+@cache
+def all_lessons() -> list[Lesson]:
+    # The confined process runs no check that needs them, and must never read a master.
+    return [] if limits.enforced_from_outside else list(read_lessons(current_course()))
+
+
+def _placed(exercise: Exercise, assignment: str, exercises: dict[str, Exercise]) -> Exercise:
+    exercise = replace(exercise, assignment=assignment)
+    for lesson in () if exercise.notebook else all_lessons():
+        if lesson.assignment == assignment and exercise.name in lesson.solutions:
+            # The reference of a sealed exercise is a key, which no answer may call.
+            above = [n for n in lesson.called_by(exercise.name) if n in exercises]
+            above = [n for n in above if not exercises[n].sealed_rules]
+            needs = dict.fromkeys([*exercise.needs, *_loaded_by(lesson), *above])
+            return replace(exercise, notebook=lesson.notebook, needs=tuple(needs))
+    return exercise
+
+
+def _loaded_by(lesson: Lesson) -> list[str]:
+    """Name the earlier steps that it loads, and before them those that their lessons load."""
+    steps = list(lesson.earlier_steps)
+    for step in steps:  # the list grows
+        for earlier in (each for each in all_lessons() if step in each.solutions):
+            steps += [name for name in earlier.earlier_steps if name not in steps]
+    return steps[::-1]
 
 
 def exercise_in(notebook: Path, name: str) -> Exercise | None:

@@ -1,6 +1,7 @@
 """Exercises, their rules, and the result of checking a rule."""
 
 import inspect
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -8,6 +9,8 @@ from functools import cached_property
 from typing import Any
 
 from evalcourse.checks.overrides import Steps
+
+_CONSTANT = re.compile(r"\{([A-Z][A-Z0-9_]*)\}")
 
 
 class Status(StrEnum):
@@ -35,7 +38,14 @@ class Rule:
 
     @cached_property
     def statement(self) -> str:
-        return " ".join((inspect.getdoc(self.check) or "").split())
+        """`{LIMIT}` stands for that constant of the check's module, so that it is written once."""
+        constants = inspect.unwrap(self.check).__globals__
+
+        def stated(name: re.Match[str]) -> str:
+            value = constants.get(name[1], name[0])
+            return f"{value:,}" if type(value) is int else str(value)
+
+        return _CONSTANT.sub(stated, " ".join((inspect.getdoc(self.check) or "").split()))
 
     def __call__(self, *args: Any, **kwargs: Any) -> None:
         """Hidden checks call a rule to try it on inputs of their own."""
@@ -67,10 +77,11 @@ class RuleResult:
 @dataclass(frozen=True)
 class Exercise:
     name: str  # the function, and the grade id of its solution cell
-    assignment: str
-    notebook: str
-    hints: tuple[str, str, str]
-    needs: tuple[str, ...] = ()  # the earlier steps that its notebook loads
+    # Where no notebook is named, discovery works out the assignment, the notebook and `needs`.
+    assignment: str = ""
+    notebook: str = ""
+    hints: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()  # the earlier steps that an answer may call
     # Arguments that its stand-in must know, besides those that the visible checks lead to.
     shipped_calls: Callable[[Steps], Iterable[tuple[Any, ...]]] = lambda steps: ()
     # Makes the calls of earlier steps that its notebook's cells make, for their stand-ins.

@@ -1,25 +1,46 @@
 """Runs checks and turns whatever happens into one result per rule."""
 
+import ast
+import linecache
 import traceback
 from collections.abc import Callable, Iterable
+from typing import NoReturn
 
+from evalcourse.checks.asserts import assert_at, message_of
 from evalcourse.checks.model import Exercise, Rule, RuleResult, Status
 from evalcourse.checks.observe import Learner, Raised
 from evalcourse.checks.subject import Finding, Subject
 
 Check = Callable[[Subject], None]
 FAULT_MESSAGE = "The check itself broke. That is not your mistake: please tell your instructor."
+WRONG_MESSAGE = "Your result is not what this rule describes."
 
 
-def run_check(check: Check, subject: Subject) -> Finding | None:
-    """Return what the check found, or None when it passed."""
+def run_check(check: Check, subject: Subject, otherwise: str = "") -> Finding | None:
+    """Return what the check found, or None. `otherwise` speaks for an assert without a message."""
     try:
-        check(subject)
+        try:
+            check(subject)
+        except AssertionError as error:
+            _fail_by_assert(subject, error, otherwise or WRONG_MESSAGE)
     except Finding as finding:
         return finding
     except Exception:
         return Finding(Status.FAULT, FAULT_MESSAGE, {"Error": traceback.format_exc(limit=-2)})
     return None
+
+
+def _fail_by_assert(subject: Subject, error: AssertionError, otherwise: str) -> NoReturn:
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    source = "".join(linecache.getlines(place.filename))
+    statement = assert_at([ast.parse(source)], place.lineno or 0)
+    message = message_of(statement) or otherwise
+    try:
+        subject.fail(message, ast.unparse(statement.test) if statement else "")
+    except Finding as finding:
+        if str(error).strip() not in ("", message):
+            finding.details["In full"] = str(error).strip()
+        raise
 
 
 def run_rules(rules: Iterable[Rule], examine: Callable[[Rule], Finding | None]) -> list[RuleResult]:

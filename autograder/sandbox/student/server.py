@@ -14,7 +14,7 @@ from autograder.sandbox.audit_hook import attempts
 from autograder.sandbox.protocol.boundary import Boundary, Function, name_of
 from autograder.sandbox.protocol.wire import Channel
 from autograder.sandbox.student.shell import Shell
-from evalcourse.checks import limits, overrides
+from evalcourse.checks import overrides
 from evalcourse.checks.observe import Call, LocalLearner
 from evalcourse.checks.plain import Opaque
 
@@ -84,7 +84,6 @@ class _Server:
 
 
 def serve(shell: Shell, link: socket.socket) -> NoReturn:
-    limits.enforced_from_outside = True
     leave = os._exit  # no exit handler or thread of the student's may keep the process alive
     try:
         _Server(shell, link).boundary.serve()

@@ -68,7 +68,7 @@ def test_the_shipped_course_has_no_slip(assignment):
         (MASTER, '\\"result\\"', '\\"reslut\\"', "the group 'reslut', but share has no such"),
         (MASTER, '"grade_id": "share"', '"grade_id": "x"', "no solution cell here has that id"),
         (CHECKS, '    "share",', '    "shares",', "no module in checks/ defines it"),
-        (CHECKS, LESSON, "02_share", "names the notebook rates/02_share"),
+        (CHECKS, LESSON, "02_share", "belongs to rates/02_share"),
         (CHECKS, "    hints=", "    needs=('count',),\n    hints=", "needs count, which is not"),
         (
             CHECKS,
