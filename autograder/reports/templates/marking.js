@@ -24,7 +24,8 @@ function scoreOf(input) {
   return score <= Number(input.dataset.points) ? score : NaN;
 }
 const totalOf = (answer) => answer.inputs.reduce((sum, input) => sum + scoreOf(input), 0);
-const isDone = (answer) => !Number.isNaN(totalOf(answer));
+const hasStrayScore = (answer) => /^\s*\d[\d.,\s]*$/.test(answer.comment.value);
+const isDone = (answer) => !Number.isNaN(totalOf(answer)) && !hasStrayScore(answer);
 const isWrong = (input) => input.value.trim() !== "" && Number.isNaN(scoreOf(input));
 
 // Progress is kept for each answer apart, so that two tabs cannot undo each other's work.
@@ -61,7 +62,7 @@ function setUnsaved(text) {
 function show(answer) {
   const { card, inputs } = answer;
   card.classList.toggle("done", isDone(answer));
-  card.querySelector("output").textContent = isDone(answer) ? Number(totalOf(answer).toFixed(2)) : "–";
+  card.querySelector("output").textContent = isDone(answer) ? `✓ ${Number(totalOf(answer).toFixed(2))}` : "–";
   for (const input of inputs) {
     input.setAttribute("aria-invalid", isWrong(input));
     for (const button of input.parentNode.querySelectorAll("button")) {
@@ -70,7 +71,8 @@ function show(answer) {
   }
   const wrong = inputs.findIndex(isWrong);
   card.querySelector(".problem").textContent =
-    wrong < 0 ? "" : `Criterion ${wrong + 1} takes a number from 0 to ${Number(inputs[wrong].dataset.points)}.`;
+    wrong >= 0 ? `Criterion ${wrong + 1} takes a number from 0 to ${Number(inputs[wrong].dataset.points)}.`
+    : hasStrayScore(answer) ? "The comment holds only a number. Delete it, or add words." : "";
 }
 
 function showProgress() {
@@ -125,14 +127,19 @@ function isComplete(input) {
 
 function listenTo(answer) {
   const fields = [...answer.inputs, answer.comment];
-  let justScored = null; // the field that a digit has just left, which a decimal sign goes back to
+  let justScored = null; // the field that a score has just left, which the next key may be meant for
+  let endsEachScore = false; // with Enter or Tab, as in a form
   answer.card.addEventListener("focusin", () => { current = answer; });
   answer.card.addEventListener("keydown", (event) => {
     const at = fields.indexOf(event.target);
     if (at < 0 || event.isComposing || event.key === "Shift") return;
     const left = justScored === fields[at - 1] ? justScored : null;
     justScored = null;
-    if (left && /^[.,]$/.test(event.key) && /^\d+$/.test(left.value)) {
+    const movesOn = ["Enter", "Tab"].includes(event.key) && !event.shiftKey;
+    if (left && movesOn && (event.target !== answer.comment || endsEachScore)) {
+      event.preventDefault(); // the score has moved on already
+      endsEachScore = event.target !== answer.comment;
+    } else if (left && /^[.,]$/.test(event.key) && /^\d+$/.test(left.value)) {
       left.focus();
       left.setSelectionRange(left.value.length, left.value.length);
     } else if (event.key === "Backspace" && at > 0 && !event.target.value && !event.repeat) {
@@ -140,10 +147,10 @@ function listenTo(answer) {
       fields[at - 1].focus();
     } else if (event.key === "Enter" && !event.shiftKey) {
       event.preventDefault();
-      if (event.target === answer.comment) {
+      if (event.target !== answer.comment) {
+        if (!Number.isNaN(scoreOf(event.target))) fields[at + 1].focus();
+      } else if (!hasStrayScore(answer)) {
         open(isDone(answer) ? answers[answers.indexOf(answer) + 1] ?? nextUnmarked() : answer);
-      } else if (!isWrong(event.target)) {
-        fields[at + 1].focus();
       }
     }
   });
@@ -163,6 +170,7 @@ function listenTo(answer) {
         input.value = button.value;
         keep(answer);
         fields[at + 1].focus();
+        justScored = input;
       });
     }
   });

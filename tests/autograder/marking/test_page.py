@@ -5,6 +5,7 @@ import csv
 import pytest
 from playwright.sync_api import expect
 
+from tests.accessibility import assert_accessible
 from tests.autograder.grading.helpers import editing_master, grades
 from tests.autograder.marking.helpers import hand_out, stored, take_in, with_class
 from tests.helpers import cell_of
@@ -21,7 +22,7 @@ TYPE_AT_ONCE = """scores => {
 
 def opened(page, root):
     """Returns the list in which errors and requests for other files collect."""
-    address, faults = (root / "marking/marker-1.html").as_uri(), []
+    address, faults = (root / "marking/harness-marker-1.html").as_uri(), []
     page.on("pageerror", lambda error: faults.append(error))
     page.on("request", lambda request: request.url == address or faults.append(request.url))
     page.goto(address)
@@ -85,6 +86,46 @@ def test_180_answers_are_marked_from_the_keyboard(root, page):
     assert not faults and page.title() != "run"
 
 
+def typed_in(page):
+    return page.locator("input, textarea").evaluate_all("all => all.map(each => each.value)")
+
+
+@pytest.mark.exhaustive
+def test_enter_or_tab_after_a_score_skips_no_criterion(root, page):
+    hand_out(with_class(root, {"dee": "By dee."}))
+    opened(page, root)
+    for keys, comment in (
+        ("2\n1\n0\n2\n1\nGood.\n", "Good."),
+        ("2\t1\t0\t2\t1\tGood.\n", "Good."),
+        ("2\n\n1\n02\n1\n\n", ""),
+        ("21021\n", ""),
+    ):
+        page.evaluate("localStorage.clear()")
+        page.reload()
+        for key in f"{keys}1.5\n0\n":
+            page.keyboard.press({"\n": "Enter", "\t": "Tab"}.get(key, key))
+        assert typed_in(page) == [*"21021", comment, "1.5", "0", "", "", "", ""], keys
+
+
+def test_scores_that_run_into_the_comment_go_no_further(root, page):
+    hand_out(with_class(root, {"dee": "By dee."}))
+    opened(page, root)
+    page.keyboard.type("2\n1\n0\n2\n1\n" + "0\n1\n")
+    assert typed_in(page) == [*"21021", "01", *[""] * 6]
+    expect(page.get_by_role("alert").first).to_contain_text("only a number")
+    expect(page.locator("#progress")).to_have_text("0 of 2 marked")
+
+
+@pytest.mark.exhaustive
+def test_the_page_is_accessible(root, page):
+    hand_out(with_class(root, {"dee": "By dee.", "eve": "By eve."}))
+    page.set_viewport_size({"width": 1280, "height": 2400})
+    opened(page, root)
+    page.keyboard.type("21021Good.\n22222G")
+    page.locator("input").last.fill("7")
+    assert_accessible(page)
+
+
 def test_halves_and_slips_with_a_decimal_comma(root, browser):
     hand_out(with_class(root, {}))
     with browser.new_context(locale="nl-NL") as context:
@@ -98,7 +139,7 @@ def test_halves_and_slips_with_a_decimal_comma(root, browser):
         page.keyboard.type("1")
         page.keyboard.press("Backspace")
         page.keyboard.type("220.5")
-        expect(page.locator("output")).to_have_text("6")
+        expect(page.locator("output")).to_have_text("✓ 6")
         sheet = saved(page, root / "sheet.csv")
     assert '"1,5";"0";"2";"2";"0,5";""' in sheet.read_text("utf-8")
     take_in(root, sheet)
@@ -112,6 +153,6 @@ def test_ten_points_for_one_criterion_and_a_browser_that_keeps_nothing(root, pag
     page.add_init_script("Storage.prototype.setItem = () => { throw new Error('full') }")
     opened(page, root)
     page.keyboard.type("10")
-    expect(page.locator("output")).to_have_text("10")
+    expect(page.locator("output")).to_have_text("✓ 10")
     expect(page.locator("textarea")).to_be_focused()
     expect(page.get_by_text("does not keep your progress")).to_be_visible()
