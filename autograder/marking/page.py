@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from autograder.marking.answers import Answer
 from autograder.marking.questions import MARKDOWN, Question
@@ -17,7 +17,12 @@ from evalcourse.digests import digest
 from evalcourse.notebook.regions import without_markers
 from evalharness.text import printable
 
-SIGNATURE = b'<meta name="generator" content="autograder mark">'
+_SIGNATURE = '<meta name="generator" content="autograder mark">'
+
+
+def is_page(path: Path, assignment: str) -> bool:
+    text = path.read_text("utf-8", "replace")
+    return _SIGNATURE in text and f'data-assignment="{escape(assignment)}"' in text
 
 
 def marking_page(heading: Heading, marker: str, shares: list[list[Answer]], source: Path) -> bytes:
@@ -26,7 +31,7 @@ def marking_page(heading: Heading, marker: str, shares: list[list[Answer]], sour
     return render(
         "marking.html",
         heading=heading,
-        signature=Markup(SIGNATURE.decode()),
+        signature=Markup(_SIGNATURE),
         marker=marker,
         script=code,
         script_hash=code_hash,

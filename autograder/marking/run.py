@@ -10,7 +10,7 @@ from autograder.grading.publishing import graded_book, nothing_graded, publish
 from autograder.marking.agreement import agreement_report
 from autograder.marking.answers import Answer, read_answers, save_record
 from autograder.marking.merging import Outcome, merge
-from autograder.marking.page import SIGNATURE, marking_page
+from autograder.marking.page import is_page, marking_page
 from autograder.marking.questions import Question, questions_in
 from autograder.marking.sheets import read_sheet
 from autograder.marking.team import Team
@@ -27,12 +27,14 @@ _HOW_TO_SETTLE = (
 
 
 def write_pages(course: Course, out: Path, team: Team, say: Say) -> None:
-    paths = {marker: out / f"{marker}.html" for marker in team.markers}
+    paths = {marker: out / f"{course.assignment}-{marker}.html" for marker in team.markers}
     if out.exists() and not out.is_dir():
         raise CourseError(f"--out {out} is a file. Name a folder for the pages.")
     for path in paths.values():
-        if path.exists() and not _is_page(path):
-            raise CourseError(f"{path} exists and is no marking page. Choose another --out.")
+        if path.exists() and not is_page(path, course.assignment):
+            raise CourseError(
+                f"{path} exists and is no marking page of this assignment. Choose another --out."
+            )
     with _book_with_questions(course, say) as (book, questions):
         heading = ResultsFolder(course, book.lessons).heading
 
@@ -67,8 +69,8 @@ def write_pages(course: Course, out: Path, team: Team, say: Say) -> None:
             f"--markers or --overlap changed, so {counted(moved, 'answer')} from earlier pages "
             "were shared out anew. Sheets from those pages can still be imported."
         )
-    written = {paths[marker] for marker in pages}
-    if stale := [p.name for p in sorted(out.glob("*.html")) if p not in written and _is_page(p)]:
+    others = sorted(set(out.glob("*.html")) - {paths[marker] for marker in pages})
+    if stale := [path.name for path in others if is_page(path, course.assignment)]:
         say(f"From an earlier run, so not to be handed out: {', '.join(stale)}.")
     say("The pages show the model answer, so give them to markers only.")
     say("Take in the sheets that they save with: autograder mark --import FILE...")
@@ -141,8 +143,3 @@ def _describe(questions: list[Question], book: Book) -> Iterator[str]:
         for name, cell in lesson.cells.items():
             if cell.points and not cell.is_test and name not in lesson.stubs:
                 yield f"{lesson.name} ({name}) is a task without an answer cell: use Formgrader."
-
-
-def _is_page(path: Path) -> bool:
-    with path.open("rb") as file:
-        return SIGNATURE in file.read(500)

@@ -70,7 +70,7 @@ class Page(HTMLParser):
     def __init__(self, root, marker="marker-1"):
         super().__init__()
         self.root, self.marker, self.answers, self._next = root, marker, {}, None
-        self.feed((root / "marking" / f"{marker}.html").read_text("utf-8"))
+        self.feed((root / "marking" / f"harness-{marker}.html").read_text("utf-8"))
 
     def handle_starttag(self, tag, attributes):
         attributes = dict(attributes)

@@ -8,6 +8,8 @@ import pytest
 from autograder.marking.team import Team
 from evalcourse.errors import CourseError
 from tests.autograder.grading.helpers import (
+    QUESTION,
+    SCORING,
     editing_master,
     feedback,
     grade,
@@ -17,7 +19,7 @@ from tests.autograder.grading.helpers import (
     work,
 )
 from tests.autograder.marking.helpers import Page, hand_out, stored, take_in, with_class
-from tests.helpers import cell_of, run
+from tests.helpers import cell_of, run, save, untouched
 
 ADA = "Because."
 FULL, SEVEN = [2, 2, 2, 2, 2], [2, 1, 2, 0, 2]
@@ -104,7 +106,7 @@ def test_a_sheet_as_a_spreadsheet_saves_it(team, delimiter, encoding):
 def test_a_file_that_is_no_sheet_stops_the_whole_import(team):
     hand_out(team)
     with pytest.raises(CourseError, match="Give the CSV file that a marking page saves"):
-        take_in(team, Page(team).sheet({ADA: FULL}), team / "marking/marker-1.html")
+        take_in(team, Page(team).sheet({ADA: FULL}), team / "marking/harness-marker-1.html")
     assert stored(team, "ada")[0] is None
 
 
@@ -141,7 +143,23 @@ def test_answers_are_shared_evenly_and_stay_with_their_marker(team):
     hand_out(team, "bo,ann", overlap=2)
     assert shares() == [[ann[1], ann[3]], bo]
     printed = hand_out(team)
-    assert "4 answers from earlier pages" in printed and "handed out: ann.html, bo.html" in printed
+    assert "4 answers from earlier pages" in printed
+    assert "handed out: harness-ann.html, harness-bo.html" in printed
+
+
+@pytest.mark.exhaustive
+def test_two_assignments_share_a_folder_of_pages(root):
+    run("autograder", "mark", "--out", "marking", cwd=root)
+    first = (root / "marking/harness-marker-1.html").read_bytes()
+    question = untouched(SCORING) | {"cells": [QUESTION]}
+    save(root / "source/essay", {"essay": question})
+    answer = question | {"cells": [QUESTION | {"source": "An essay."}]}
+    save(root / "submitted/ada/essay", {"essay": answer})
+    run("autograder", "grade", "--assignment=essay", cwd=root)
+    printed = run("autograder", "mark", "--out", "marking", "--assignment=essay", cwd=root)
+    assert "An essay." in (root / "marking/essay-marker-1.html").read_text("utf-8")
+    assert (root / "marking/harness-marker-1.html").read_bytes() == first
+    assert "earlier run" not in printed
 
 
 def test_agreement_is_reported_and_a_dispute_waits_for_a_person(team):
