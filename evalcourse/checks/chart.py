@@ -9,7 +9,7 @@ Bar = dict[str, Any]
 BAR: dict[str, Any] = {
     "height": float,
     "upright": bool,
-    "name": str,  # the tick label under it
+    "name": str,  # its tick label
     "notes": [str],  # the other texts at it, also in a table or by its colour in a legend
     "below": [str],  # the texts under its foot, besides the tick label
     "unseen": [str],  # texts at it that are outside the figure, covered or without contrast
@@ -21,7 +21,17 @@ BAR: dict[str, Any] = {
     "ticks": [float],  # the marks on that axis
     "tick_texts": [str],  # and what is written at them
 }
-# Captions are the entries of legends, and the rows and columns of tables.
-CHART: dict[str, Any] = {"titles": [str], "bars": [BAR], "captions": [str]}
+# The label is for a legend. Names on an axis count as 0, 1, 2 and so on, and dates as days.
+SERIES: dict[str, Any] = {"x": [float], "y": [float], "label": str, "panel": int}
+MOST_POINTS = 20_000  # in all series of a figure; more are thinned out evenly
+AXIS = {"label": str, "scale": str, "limits": [float], "ticks": [float], "tick_texts": [str]}
+CHART: dict[str, Any] = {
+    "titles": [str],
+    "panels": [{"x": AXIS, "y": AXIS}],
+    "bars": [BAR],
+    "lines": [SERIES],
+    "points": [SERIES],  # one series for all loose markers with the same panel and label
+    "captions": [str],  # the entries of legends, and the rows and columns of tables
+}
 # Among a bar's notes when its height cannot be read from its axis.
 OFF_SCALE = "<off the scale>"

@@ -108,6 +108,6 @@ def _close_all() -> dict[Any, str | int]:
 
 
 def _describe(figure: Any) -> Chart:
-    from evalcourse.checks.bar_chart import describe  # it loads Matplotlib
+    from evalcourse.checks.description import describe  # it loads Matplotlib
 
     return describe(figure) if figure.axes else {}

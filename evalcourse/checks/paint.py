@@ -1,8 +1,6 @@
-"""Whether a reader can see a part of a Matplotlib figure, and where, without drawing it."""
+"""Whether a reader can see a part of a Matplotlib figure, and where, without a slow drawing."""
 
-import math
-from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import RendererAgg
@@ -10,7 +8,6 @@ from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.text import Annotation, Text
-from matplotlib.transforms import Bbox
 
 Point = tuple[float, float]  # in pixels
 _FAINTEST = 0.02  # a smaller difference in red, green and blue is none
@@ -18,47 +15,40 @@ _SMALLEST_FONT = 3
 _INWARDS = {"left": 1, "right": -1, "bottom": 1, "baseline": 1, "top": -1}
 
 
+class Placed(NamedTuple):
+    axes: Any
+    text: str
+    point: Point
+    is_seen: bool
+
+
 class Paint:
-    """This holds the coloured areas of a figure, in the order in which they are painted."""
+    """This holds the areas and texts of a figure, in the order in which they are painted."""
 
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
         self.renderer = RendererAgg(1, 1, figure.dpi)
-        self._areas: list[tuple[tuple[float, ...], Sequence[float], Any]] = []
-        self._order: dict[Artist, tuple[float, ...]] = {}
-        part: Any
-        for part in (figure, *figure.subfigs):
-            self._add(part.patch, (-1,), Bbox([[-1e9, -1e9], [1e9, 1e9]]))
-        for n, axes in enumerate(sorted(figure.axes, key=lambda axes: axes.zorder)):
-            if axes.axison and axes.get_frame_on():
-                self._add(axes.patch, (n, -math.inf), axes.bbox)
-            parts = [part for part in axes.get_children() if isinstance(part, Text | Patch)]
-            self._order |= {part: (n, part.zorder, at) for at, part in enumerate(parts)}
-            for patch in axes.patches:
-                box = patch.get_window_extent(self.renderer)
-                if patch.get_clip_on():
-                    box = Bbox.intersection(box, axes.bbox) or Bbox.null()
-                self._add(patch, self._order[patch], box)
-
-    def _add(self, patch: Patch, order: tuple[float, ...], box: Bbox) -> None:
-        if patch.get_visible() and box.height:
-            self._areas.append((order, tuple(box.extents), patch.get_facecolor()))
+        parts: list[Any] = [part.patch for part in figure.subfigs]
+        for axes in sorted(figure.axes, key=Artist.get_zorder):
+            parts += [axes.patch] if axes.axison and axes.get_frame_on() else []
+            parts += sorted([*axes.patches, *axes.texts], key=Artist.get_zorder)
+        self._areas: dict[Artist, Any] = dict.fromkeys(parts)
+        for part in parts:
+            is_area = isinstance(part, Patch) and part.get_visible()
+            if is_area and (box := part.get_tightbbox(self.renderer)):
+                self._areas[part] = (*box.extents, part.get_facecolor())
 
     def shows(self, part: Artist, colour: Any, point: Point, behind: Any = (0, 0, 0, 0)) -> bool:
         """Say whether `point` would look different if `part` did not put `colour` there."""
-        order, (x, y) = self._order.get(part, (math.inf,)), point
-        here = [a for a in self._areas if a[1][0] <= x <= a[1][2] and a[1][1] <= y <= a[1][3]]
-        own = [area[1:] for area in here if area[0] == order]  # also if it was drawn twice
-        here = sorted(area for area in here if area[1:] not in own)
-        below = [*(area[2] for area in here if area[0] < order), behind]
-        above = [area[2] for area in here if area[0] > order]
-        pairs = zip(_blend([*below, *above]), _blend([*below, colour, *above]), strict=True)
-        return any(abs(without - painted) > _FAINTEST for without, painted in pairs)
-
-    def shows_patch(self, patch: Patch, point: Point) -> bool:
-        has_lines = patch.get_linewidth() or patch.get_hatch()
-        colours = [patch.get_facecolor(), *([patch.get_edgecolor()] if has_lines else [])]
-        return patch.get_visible() and any(self.shows(patch, c, point) for c in colours)
+        below, above, is_above = [self.figure.get_facecolor()], list[Any](), False
+        for other, area in self._areas.items():
+            is_above |= other is part
+            if area and area != self._areas.get(part):  # a bar does not cover its own double
+                left, bottom, right, top, face = area
+                if left < point[0] < right and bottom < point[1] < top:
+                    (above if is_above else below).append(face)
+        without, painted = _blend(*below, behind, *above), _blend(*below, behind, colour, *above)
+        return any(abs(a - b) > _FAINTEST for a, b in zip(without, painted, strict=True))
 
     def is_legible(self, text: Text, point: Point) -> bool:
         if not text.get_visible() or float(text.get_fontsize()) < _SMALLEST_FONT:
@@ -69,18 +59,17 @@ class Paint:
         colour = to_rgba(text.get_color(), text.get_alpha())
         return self.shows(text, colour, point, frame.get_facecolor() if frame else (0, 0, 0, 0))
 
-    def locate(self, text: Text, slack: float = 0.08) -> tuple[Point, bool]:
+    def locate(self, text: Text, slack: float = 0.08) -> Placed:
         """Return where a text stands, or what its arrow points at, and whether it can be read.
 
         A notebook widens the picture for a text just outside it, by `slack` of its size.
         """
         if isinstance(text, Annotation):
-            target: Any = self._target(text)
-            is_clipped = text.get_annotation_clip()
+            target, is_clipped = self._target(text), text.get_annotation_clip()
             if is_clipped is None:
                 is_clipped = text.xycoords == "data"
             if is_clipped and text.axes and not text.axes.contains_point(target):
-                return target, False
+                return Placed(text.axes, text.get_text(), target, False)
             text.update_positions(self.renderer)
         x, y = text.get_transform().transform(text.get_unitless_position())
         step = float(text.get_fontsize()) * self.figure.dpi / 72 / 2  # from its edge into it
@@ -92,20 +81,18 @@ class Paint:
         # Below the figure, a text may follow the tick labels.
         is_inside = -slack <= across <= 1 + slack and -2 * slack <= up <= 1 + slack
         is_seen = is_inside and (not clip or clip.contains(x, y)) and self.is_legible(text, (x, y))
-        if isinstance(text, Annotation) and text.arrow_patch:
-            x, y = target
-        return (x, y), bool(is_seen)
+        point = target if isinstance(text, Annotation) and text.arrow_patch else (x, y)
+        return Placed(text.axes, text.get_text(), point, bool(is_seen))
 
-    def _target(self, note: Annotation) -> Point:
+    def _target(self, note: Annotation) -> Any:
         """Return the point that is annotated, which is where a text without an offset stands."""
         probe = Annotation("", note.xy, (0, 0), note.xycoords, "offset pixels", figure=note.figure)
         probe.axes = note.axes
         probe.update_positions(self.renderer)
-        x, y = probe.get_transform().transform((0, 0))
-        return x, y
+        return probe.get_transform().transform((0, 0))
 
 
-def _blend(colours: list[Any]) -> list[float]:
+def _blend(*colours: Any) -> list[float]:
     mixed = [1.0, 1.0, 1.0]
     for *colour, alpha in colours:
         mixed = [old + alpha * (new - old) for old, new in zip(mixed, colour, strict=True)]

@@ -32,11 +32,11 @@ evalcourse.lesson.show_table([{"warm": True}])
 """
 _CHART = """
 import matplotlib.pyplot as plt
-import evalcourse.checks.bar_chart, evalcourse.display.charts
+import evalcourse.checks.description, evalcourse.display.charts
 figure, axes = plt.subplots(figsize=(2, 2))
 axes.bar_label(axes.bar(["a", "b"], [1, 0.5]), labels=["n=1", "n=2"])
 axes.set(title="warm", ylabel="warm", ylim=(0, 1))
-evalcourse.checks.bar_chart.describe(figure)
+evalcourse.checks.description.describe(figure)
 evalcourse.display.charts.as_png(figure, trim=True)
 plt.show()
 """
