@@ -1,7 +1,8 @@
 """A note on somebody's work is data, and `notes.toml` has the words for each kind."""
 
 import tomllib
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -31,6 +32,18 @@ class Note:
 
 def sentences(notes: Iterable[Note]) -> str:
     return " ".join(map(str, notes))
+
+
+def said_once(notes: Mapping[str, Iterable[Note]]) -> list[tuple[tuple[str, ...], str]]:
+    """Turn each student's notes into pairs of students and the sentences that they share."""
+    holders: dict[str, list[str]] = defaultdict(list)
+    for student, own in notes.items():
+        for text in dict.fromkeys(map(str, own)):
+            holders[text].append(student)
+    texts: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for text, students in holders.items():
+        texts[tuple(students)].append(text)
+    return [(students, " ".join(shared)) for students, shared in texts.items()]
 
 
 @cache

@@ -8,6 +8,7 @@ from autograder.masters.lessons import Lesson
 from autograder.results import CellResult, NotebookResult, StudentResult
 from evalcourse.checks.runner import all_passed
 from evalcourse.display.checklist import as_text
+from evalcourse.display.repeats import with_each_crash_once
 from evalcourse.notebook.cells import grade_id
 from evalcourse.notebook.code import parse
 from evalcourse.notebook.regions import released
@@ -80,10 +81,11 @@ def _visible_test(lesson: Lesson, notebook: NotebookResult) -> Json:
     test = {"name": f"{lesson.title}: visible checks", "visibility": "visible"}
     if not notebook.handed_in:
         return test | {"status": "failed", "output": _not_found(lesson)}
+    cells = {key: notebook.cells[key].results for key in _with_visible_part(lesson)}
     rules = [
         rule if rule.number else replace(rule, statement=f"The test cell {key}.")
-        for key in _with_visible_part(lesson)
-        for rule in notebook.cells[key].results
+        for key, results in with_each_crash_once(cells).items()
+        for rule in results
     ]
     lines = [*notebook.problems, as_text(rules, details=False) if rules else "There are none."]
     if notebook.doubt:
@@ -111,7 +113,8 @@ def _with_visible_part(lesson: Lesson) -> Iterator[str]:
 
 def _scored_test(lesson: Lesson, notebook: NotebookResult, key: str) -> Json:
     cell = notebook.cells[key]
-    feedback = as_text(cell.results, details=False) if notebook.handed_in else _not_found(lesson)
+    results = with_each_crash_once({n: each.results for n, each in notebook.cells.items()})[key]
+    feedback = as_text(results, details=False) if notebook.handed_in else _not_found(lesson)
     test = {"name": f"{lesson.title}: {key}", "visibility": "after_published"}
     if cell.auto is None or (notebook.doubt and not cell.passed) or _needs_review(notebook):
         marked = {"name": f"{_MARK}: {test['name']}", "status": "failed"}

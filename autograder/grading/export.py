@@ -21,7 +21,7 @@ from autograder.results import StudentResult, number
 from evalcourse.course import Course
 from evalcourse.digests import bytes_digest
 from evalcourse.errors import CourseError
-from evalcourse.notes import sentences
+from evalcourse.notes import said_once, sentences
 from evalharness.text import some_of
 from evalharness.textfiles import write_atomically
 
@@ -178,12 +178,12 @@ def _read_roster(export: Export, student_map: Path) -> bytes | None:
 def _grades(
     book: Book, students: list[StudentResult], export: Export
 ) -> tuple[list[Grade], list[str]]:
-    grades, pending, remarks = [], [], []
+    grades, pending, remarks = [], {}, []
     auto_only, needs_person = export.auto_only, False
     for student in students:
         open_points = student.doubts + student.unmarked
         if student.blocking_doubt or (open_points and not auto_only):
-            pending.append(f"  {student.id}: {sentences(open_points)}")
+            pending[student.id] = open_points
             needs_person |= not student.blocking_doubt
         score = _automatic_score(book, student) if auto_only else student.score
         if student.id in export.reviewed:
@@ -206,7 +206,8 @@ def _grades(
             "--auto-only exports the automatic points alone."
         )
         head = f"Nothing was exported, because {len(pending)} student(s) are not finished:"
-        raise CourseError("\n".join([head, *pending, *[advice] * needs_person]))
+        lines = [f"  {', '.join(ids)}: {text}" for ids, text in said_once(pending)]
+        raise CourseError("\n".join([head, *lines, *[advice] * needs_person]))
     if not remarks and all(grade.score is None for grade in grades):
         raise nothing_graded(book.course)
     return grades, remarks

@@ -21,8 +21,8 @@ from autograder.results import StudentResult
 from autograder.sandbox.grader.confinement import confinement, require_confinement
 from evalcourse.course import Course
 from evalcourse.errors import CourseError
-from evalcourse.notes import sentences
-from evalharness.text import counted
+from evalcourse.notes import said_once
+from evalharness.text import counted, some_of
 
 if TYPE_CHECKING:
     from autograder.gradebook.storage import Book
@@ -167,7 +167,8 @@ def _summarise(
     students: list[StudentResult], intake: Intake, folder: ResultsFolder, say: settings.Say
 ) -> None:
     statuses = Counter(student.status for student in students)
-    doubts = [f"{each.id}: {sentences(each.doubts)}" for each in students if each.doubts]
+    shared = said_once({each.id: each.doubts for each in students})
+    doubts = [f"{some_of(ids, 5)}: {text}" for ids, text in shared]
     order = ("graded", "repaired", "needs_review", "missing")
     say(f"The class: {', '.join(f'{statuses[status]} {status}' for status in order)}.")
     for doubt in doubts[:_MOST_LISTED]:

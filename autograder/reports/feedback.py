@@ -1,11 +1,28 @@
 """Make a student's page. A rule's details hold hidden inputs, so the template never gets them."""
 
 from dataclasses import replace
+from itertools import groupby
 
 from autograder.masters.lessons import Lesson
+from autograder.reports.labels import labels_of
 from autograder.reports.render import Heading, render
 from autograder.results import CellResult, NotebookResult, StudentResult
-from evalcourse.checks.model import Status
+from evalcourse.checks.model import RuleResult, Status
+from evalcourse.display.repeats import with_each_crash_once, with_each_message_once
+
+
+class _Part:
+    """A part holds the test cells of one function, or a notebook's plain tests."""
+
+    def __init__(self, function: str, tests: dict[str, CellResult]) -> None:
+        self.function = function
+        rules = [rule for cell in tests.values() for rule in cell.results]
+        self.not_attempted = _not_attempted(rules, tests)
+        shown = iter(with_each_message_once(rules))
+        self.tests = {
+            name: replace(cell, results=[next(shown) for _ in cell.results])
+            for name, cell in tests.items()
+        }
 
 
 class _Section:
@@ -17,8 +34,10 @@ class _Section:
         self.name, self.title = lesson.name, lesson.title
         self.score, self.points = score, sum(lesson.points.values())
         self.notebook = replace(notebook, cells={}, fault="", doubt="")
+        self.labels = labels_of(lesson)
+        results = with_each_crash_once({n: cell.results for n, cell in notebook.cells.items()})
         cells = {
-            name: _for_student(cell)
+            name: _for_student(cell, results[name])
             for name, cell in notebook.cells.items()
             if notebook.handed_in or cell.comment or cell.manual is not None
         }
@@ -26,13 +45,9 @@ class _Section:
         self.answers = {name: cell for name, cell in cells.items() if not cell.is_test}
         self.rules = [rule for cell in self.tests.values() for rule in cell.results]
         self.is_overruled = any(cell.manual is not None for cell in self.tests.values())
-
-    @property
-    def not_attempted(self) -> str:
-        """Return why nothing was attempted, if one reason holds for every rule."""
-        reasons = {(rule.status, rule.message) for rule in self.rules}
-        status, message = min(reasons) if len(reasons) == 1 else (None, "")
-        return message if status is Status.NOT_ATTEMPTED and not self.is_overruled else ""
+        runs = groupby(self.tests.items(), lambda test: _function_of(test[1]))
+        self.parts = [_Part(function, dict(tests)) for function, tests in runs]
+        self.not_attempted = bool(self.parts) and all(part.not_attempted for part in self.parts)
 
     @property
     def summary(self) -> str:
@@ -83,6 +98,18 @@ def _without_key(notebook: NotebookResult) -> NotebookResult:
     return replace(notebook, cells=cells)
 
 
-def _for_student(cell: CellResult) -> CellResult:
-    results = [replace(rule, details={}) for rule in cell.results]
+def _function_of(test: CellResult) -> str:
+    return test.results[0].exercise if test.results else ""
+
+
+def _not_attempted(rules: list[RuleResult], tests: dict[str, CellResult]) -> str:
+    """Return why nothing was attempted, if one reason holds for every rule."""
+    reasons = {(rule.status, rule.message) for rule in rules}
+    status, message = min(reasons) if len(reasons) == 1 else (None, "")
+    is_overruled = any(cell.manual is not None for cell in tests.values())
+    return message if status is Status.NOT_ATTEMPTED and not is_overruled else ""
+
+
+def _for_student(cell: CellResult, results: list[RuleResult]) -> CellResult:
+    results = [replace(rule, details={}) for rule in results]
     return replace(cell, results=results, answer="" if cell.unanswered else cell.answer)

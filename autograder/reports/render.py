@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment
+from markdown_it import MarkdownIt
 from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters.html import HtmlFormatter
@@ -23,6 +24,8 @@ from evalharness.templating import escaping_environment
 _HERE = Path(__file__).resolve().parent
 _LONGEST_TEXT = 20_000
 _FORMATTER = HtmlFormatter(cssclass="code", linenos="inline")
+# This preset leaves HTML as text and refuses script links. A picture stays a link.
+_MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable("image")
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,7 @@ def _environment() -> Environment:
     environment = escaping_environment(__name__.rpartition(".")[0])
     environment.filters |= {
         "with_code": with_code,
+        "markdown": lambda text: Markup(_MARKDOWN.render(text)),
         "number": number,
         "highlighted": _highlighted,
         "shortened": _shortened,

@@ -11,6 +11,7 @@ from autograder.reports.render import Heading, render, script
 from autograder.reports.similar import Similarity
 from autograder.results import NotebookResult, StudentResult
 from evalcourse.checks.model import RuleResult, Status
+from evalcourse.notes import said_once
 
 _BINS = 10
 _MOST_TAUGHT_AGAIN = 8
@@ -134,12 +135,15 @@ class Report:
         scores = [row.auto_score for row in rows if row.auto_score is not None]
         bins = Counter(min(_BINS - 1, int(s * _BINS / (heading.auto_max or 1))) for s in scores)
         low = [r for r in rows if r.auto_score is not None and r.auto_score < heading.auto_max / 2]
+        times_doubted = Counter(str(note) for row in rows for note in row.doubts)
         code, code_hash = script("table.js")
         return render(
             "report.html",
             heading=heading,
             rows=rows,
             by_id={row.id: row for row in rows},
+            doubts=said_once({row.id: row.doubts for row in rows}),
+            said_above={text for text, count in times_doubted.items() if count > 1},
             times_named=Counter(row.name for row in rows),
             statuses=Counter(row.status for row in rows),
             low=[row for row in low if not row.doubts],

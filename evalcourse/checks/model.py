@@ -64,6 +64,8 @@ class RuleResult:
     # Caption and text: the call, the result, the expectation. Never for a student's feedback.
     details: dict[str, str] = field(default_factory=dict)
     unique: str = ""  # what no other student should have, such as "student number 123"
+    # Python's message and the line, for feedback. Only from a run that has met no hidden check.
+    crash: str = ""
 
     @classmethod
     def of(

@@ -5,6 +5,7 @@ import textwrap
 from evalcourse.checks.model import RuleResult, Status
 from evalcourse.checks.runner import all_passed, not_written
 from evalcourse.display.html import render
+from evalcourse.display.repeats import raised_in, with_each_message_once
 
 SYMBOLS = {
     Status.PASSED: "✓",
@@ -28,24 +29,29 @@ def headline(results: list[RuleResult]) -> str:
     return f"{symbol} {passed} of {len(results)} rule{'s' * (len(results) != 1)} passed."
 
 
+def _listed(results: list[RuleResult]) -> list[tuple[RuleResult, bool]]:
+    """Say for each rule whether its call is in view: that of the first problem, and of a crash."""
+    shown = [] if _none_tried(results) else with_each_message_once(results)
+    first_problem = next((result for result in shown if result.details), None)
+    return [(result, result is first_problem or bool(raised_in(result))) for result in shown]
+
+
 def as_text(results: list[RuleResult], *, details: bool = True) -> str:
-    """With `details`, the first problem comes with its call: mending it often mends the rest."""
+    """Without `details`, a student may read it whatever the checks' inputs were."""
     lines = [headline(results)]
-    first_problem = next((result for result in results if result.details), None)
-    for result in [] if _none_tried(results) else results:
+    for result, shows_call in _listed(results):
         number = f"Rule {result.number}: " if result.number else ""
         lines.append(f"{SYMBOLS[result.status]} [{result.status}] {number}{result.statement}")
         if result.message:
             lines.append(f"    {result.message}")
-        for caption, text in result.details.items() if details and result is first_problem else ():
+        if result.crash and not details:
+            lines.append(textwrap.indent(result.crash, "      "))
+        for caption, text in result.details.items() if details and shows_call else ():
             lines.append(textwrap.indent(f"{caption}: {text}", "      "))
     return "\n".join(lines)
 
 
 def as_html(results: list[RuleResult]) -> str:
     return render(
-        "checklist.html",
-        headline=headline(results),
-        results=[] if _none_tried(results) else results,
-        symbols=SYMBOLS,
+        "checklist.html", headline=headline(results), results=_listed(results), symbols=SYMBOLS
     )

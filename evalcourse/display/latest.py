@@ -8,6 +8,7 @@ from evalcourse.checks.model import Exercise, RuleResult, Status
 from evalcourse.checks.observe import LocalLearner
 from evalcourse.checks.quiet import current_shell
 from evalcourse.checks.runner import run_visible
+from evalcourse.display.repeats import with_each_crash_once
 from evalcourse.notebook.code import names_in
 from evalcourse.notebook.problems import syntax_problem
 from evalcourse.notebook.single.kernel import shared_kernel
@@ -16,6 +17,7 @@ _functions: dict[str, object] = {}  # by name, as the last cell that defined it 
 _defined_by: dict[str, set[str]] = defaultdict(set)  # by cell id
 _outdated: dict[str, str] = {}  # why, as the end of "The cell ..."
 _endless: dict[str, object] = {}  # the functions that timed out since a cell last defined one
+_in_test_cells: dict[str, list[RuleResult]] = {}  # what they have found since then, by cell
 
 
 def watch_cells() -> None:
@@ -42,6 +44,7 @@ def _note_run(result: Any, namespace: dict[str, Any]) -> None:
     known |= defined
     if defined:  # the loop may have been in a helper
         _endless.clear()
+        _in_test_cells.clear()
 
 
 def why_outdated(name: str, function: object) -> str:
@@ -85,4 +88,7 @@ def check_latest(
     results = run_visible(exercise, LocalLearner(namespace), group)
     if any(result.status is Status.TIMED_OUT for result in results):
         note_time_out(name, namespace)
-    return results
+    if group is None:
+        return results
+    _in_test_cells[f"{name} {group}"] = results
+    return with_each_crash_once(_in_test_cells)[f"{name} {group}"]

@@ -12,6 +12,7 @@ from typing import Self
 from autograder.exam import Examiner, GraderFault, fault
 from autograder.masters.reference import Reference
 from autograder.results import CellResult, NotebookResult
+from autograder.results.crashes import has_crash_to_show, with_crashes
 from autograder.results.trial import Trial, cause_of
 from autograder.sandbox.grader.imports import import_lines
 from autograder.sandbox.grader.lending import lent_steps
@@ -73,6 +74,8 @@ class Sandbox:
             trial = self.trial(name)
             results, transcript = self._run(name, notebook["cells"])
             results = {test: _counted(test, results[test], trial) for test in results}
+            if has_crash_to_show(results):
+                results |= self._with_crashes(name, notebook["cells"], results)
             cause = _why_undecided(results)
         except GraderFault as error:
             results = dict.fromkeys(self._masters[name].tests, CellResult([fault(str(error))]))
@@ -115,9 +118,24 @@ class Sandbox:
             is_ours = isinstance(error, GraderFault)
             raise GraderFault(error if is_ours else traceback.format_exc(-3)) from error
 
+    def _with_crashes(
+        self, name: str, cells: list[Cell], graded: dict[str, CellResult]
+    ) -> dict[str, CellResult]:
+        """Runs the visible checks alone. That decides no score, so it may fail."""
+        master = replace(self._masters[name], tests=self._masters[name].released_tests)
+        try:
+            with self._grader(name, cells, master) as grader:
+                visible = grader.results(lambda run: Examiner(run, self._reference, True))
+                return {test: with_crashes(graded[test], result) for test, result in visible}
+        except Exception:
+            self.__exit__()  # the processes may be lost
+            return {}
+
     @contextmanager
-    def _grader(self, name: str, cells: list[Cell]) -> Iterator[NotebookGrader]:
-        master, steps = self._masters[name], self._earlier_steps(name, cells)
+    def _grader(
+        self, name: str, cells: list[Cell], master: Master | None = None
+    ) -> Iterator[NotebookGrader]:
+        master, steps = master or self._masters[name], self._earlier_steps(name, cells)
         limits = self._course.limits(f"{self._course.assignment}/{name}")
         draws = any("matplotlib" in cell["source"] for cell in cells)
         conditions = Conditions(limits, notebook_seconds(limits, len(master.tests)), steps, draws)

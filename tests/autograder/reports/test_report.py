@@ -15,7 +15,9 @@ from autograder.results.state import StudentState
 from evalcourse.checks.model import RuleResult, Status
 from evalcourse.course import Course
 from evalcourse.notes import Note
+from tests.accessibility import assert_accessible
 from tests.helpers import ROOT, cell_of, solved
+from tests.lab import picture
 
 pytestmark = pytest.mark.xdist_group("report")
 HOSTILE = "</script><img src=x onerror=alert(1)>"
@@ -117,6 +119,56 @@ def test_the_filter_and_the_table_agree_after_back(report_file, page):
     expect(page.locator("#shown")).to_have_text("1 of 1000")
     assert page.get_by_role("searchbox").input_value() == "celik"
     assert column(page, 0) == ["Zoë Çelik s7"]
+
+
+@pytest.fixture
+def with_notes(page):
+    """Every student waits for one test, and the first has long notes too."""
+    report = Report(Heading("harness", read_lessons(Course(ROOT))))
+    long = [Note("text", {"text": f"Run `grade {n}`. {'word ' * 30}End."}) for n in range(3)]
+    for n in range(8):
+        cells = {
+            "broken": CellResult([replace(result(1, True, ""), status=Status.FAULT)], points=5),
+            "test": CellResult([result(2, n % 2, "No.")], points=5, auto=5 - 5 * (n % 2)),
+        }
+        state = StudentState(Student(f"s{n}"), file_notes=long * (n == 0))
+        notebook = NotebookResult({}, cells, fault="The master fails it.")
+        report.add(StudentResult(state, f"Student {n}", {"02_scoring": notebook}))
+    warning = Note("master_fails", {"notebook": "02", "test": "broken", "cause": "`f` is odd."})
+    page.set_content(
+        report.page(unassigned=[], confinement="", due="", warnings=[warning]).decode()
+    )
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    return page
+
+
+def test_a_doubt_about_everybody_is_said_once_and_code_is_code(with_notes):
+    text = with_notes.locator("main").inner_text()
+    assert text.count("could not decide") == 1 and "For 8 students" in text
+    assert "`" not in text and with_notes.locator("#students code").count() == 3
+
+
+@pytest.mark.parametrize("width", [375, 800, 1280])
+def test_the_notes_are_whole_and_in_view(with_notes, width):
+    with_notes.set_viewport_size({"width": width, "height": 900})
+    notes = with_notes.locator("#students td:last-child").first
+    box = notes.bounding_box()
+    assert box["x"] >= 0 and box["x"] + box["width"] <= width
+    assert notes.inner_text().count("End.") == 3
+    assert with_notes.evaluate("document.documentElement.scrollWidth") == width
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("width", [375, 1280])
+def test_it_is_accessible_and_sorts_by_keyboard(with_notes, width):
+    with_notes.set_viewport_size({"width": width, "height": 900})
+    assert_accessible(with_notes)
+    picture(with_notes.locator("main"), f"report-{width}")
+    assert "From 0 points: 4 students." in with_notes.get_by_role("img").get_attribute("aria-label")
+    with_notes.get_by_label("Status").focus()
+    for key in ("Tab", "Enter", "Enter"):
+        with_notes.keyboard.press(key)
+    assert column(with_notes, 0)[0] == "Student 7 s7"
 
 
 def report_on(**students):

@@ -4,6 +4,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from evalcourse.notebook.cells import is_test
 from tests.helpers import cell_of, solved, text_of, untouched
 
 RIGHT = cell_of(solved("02_scoring"), "score_response")["source"]
@@ -45,3 +46,15 @@ def test_an_endless_loop_is_waited_for_once(tmp_path):
     assert said[4] == said[8]
     assert "[timed out]" in said[9]
     assert "1 of 1 rule passed" in said[12]
+
+
+@pytest.mark.exhaustive
+def test_the_test_cells_say_a_crash_once_and_the_button_always(tmp_path):
+    typo = "def score_response(raw, expected):\n    return 'a'.stirp()"
+    tests = [cell["source"] for cell in untouched("02_scoring")["cells"] if is_test(cell)]
+    sources = [typo, *tests, "check('score_response')", typo, tests[-1]]
+    _, first, *others, checked, _, alone = outputs_of(sources, tmp_path)
+    for text in (first, checked, alone):
+        assert text.count("has no attribute 'stirp'") == text.count("return 'a'.stirp()") == 1
+    assert checked.count("same error") == 1
+    assert {text.strip() for text in others} == {"– Stopped by the same error as rule 1."}
