@@ -5,6 +5,7 @@ from typing import Any
 
 __all__ = [  # noqa: F822
     "LABELS",
+    "NEGATIONS",
     "keyword_predictor",
     "load_cases",
     "load_glosses",

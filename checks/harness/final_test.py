@@ -14,7 +14,8 @@ from evalcourse.checks.subject import Subject, pick
 from . import chart_reading as reading
 from .final_runs import MANY, NOTHING_VALID, ONE_CATEGORY, PLAIN, Run, Trial, runs
 from .given import summarize_eval
-from .report_reading import FAILURE_KINDS, column
+from .running import FAILURES as FAILURE_KINDS
+from .running import column
 from .scenarios import Spy, make_spy
 
 Trials = Sequence[Trial]

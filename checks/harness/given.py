@@ -12,6 +12,7 @@ from .summary import summarize_eval
 
 __all__ = [
     "LABELS",
+    "NEGATIONS",
     "keyword_predictor",
     "load_cases",
     "load_glosses",
@@ -23,6 +24,7 @@ __all__ = [
 
 DESK = read_toml(data_path("harness/desk.toml"))
 LABELS: tuple[str, ...] = tuple(DESK["labels"])
+NEGATIONS: tuple[str, ...] = tuple(DESK["negations"])
 
 
 def _read(name: str) -> Any:
@@ -61,6 +63,6 @@ def keyword_predictor(text: str) -> str:
 
 def negation_predictor(text: str) -> str:
     """A test double that drops a few negated phrases and then applies the keyword rule."""
-    for phrase in DESK["negations"]:
+    for phrase in NEGATIONS:
         text = _whole(phrase).sub(" ", text)
     return keyword_predictor(text)

@@ -1,47 +1,29 @@
 """Runs whose outcome is known, and a predictor that notes its calls."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
-from typing import Any, Protocol, cast
+from typing import Any
 
 from .given import LABELS
 from .samples import Cases, make_case, reply
 
-
-class Spy(Protocol):
-    calls: list[tuple[Any, ...]]
-
-    def __call__(self, *args: Any, **kwargs: Any) -> Any: ...
-
-
-def make_spy(script: dict[str, Any] | None = None, name: str = "constant_predictor") -> Spy:
-    """A predictor that notes its calls and answers from a script; exceptions in it are raised."""
-
-    def predictor(*args: Any, **kwargs: Any) -> Any:
-        spy.calls.append((*args, kwargs) if kwargs else args)
-        text = next(iter([*args, *kwargs.values()]), None)
-        answer = (
-            script[text]
-            if script and isinstance(text, str) and text in script
-            else reply(LABELS[0])
-        )
-        if isinstance(answer, BaseException):
-            raise type(answer)(*answer.args)
-        return answer
-
-    predictor.__name__ = name
-    spy = cast(Spy, predictor)
-    spy.calls = []
-    return spy
+RIGHT = reply(LABELS[0])
+# What the predictor does for each outcome. Only the answer for `model` is raised.
+ANSWERS = {
+    "right": RIGHT,
+    "wrong": reply(LABELS[1]),
+    "json": "{",
+    "schema": reply(0.5),
+    "model": TimeoutError("the model did not answer"),
+}
 
 
-@dataclass(frozen=True)
+@dataclass
 class Planned:
-    """A case, what the predictor will do with it, and what that is known to amount to."""
-
     case: dict[str, Any]
     answer: Any
-    outcome: str  # right, wrong, json, schema or model
+    outcome: str
 
 
 @dataclass(frozen=True)
@@ -52,14 +34,26 @@ class Scenario:
     def cases(self) -> Cases:
         return [dict(entry.case) for entry in self.planned]
 
-    def predictor(self, name: str = "scripted_predictor") -> Spy:
-        return make_spy({entry.case["input"]: entry.answer for entry in self.planned}, name)
-
     def of(self, split: str) -> list[Planned]:
         return [entry for entry in self.planned if entry.case["split"] == split]
 
     def outcomes(self, split: str) -> list[str]:
         return [entry.outcome for entry in self.of(split)]
+
+    def predictor(self) -> Any:
+        """Return a function that answers as planned, and keeps its arguments in `calls`."""
+        script = {entry.case["input"]: entry for entry in self.planned}
+        calls: list[tuple[Any, ...]] = []
+
+        def scripted_predictor(*args: Any, **kwargs: Any) -> Any:
+            calls.append((*args, kwargs) if kwargs else args)
+            entry = script.get(str(next(iter([*args, *kwargs.values()]), "")))
+            if entry and entry.outcome == "model":
+                raise copy(entry.answer)
+            return entry.answer if entry else RIGHT
+
+        vars(scripted_predictor)["calls"] = calls
+        return scripted_predictor
 
     def tally(self, split: str, counted: Sequence[str] = ("right",)) -> dict[str, tuple[int, int]]:
         """Per category: how many have a `counted` outcome, and how many there are."""
@@ -71,24 +65,27 @@ class Scenario:
         }
 
 
+Spy = Any
+
+
+def make_spy() -> Spy:
+    return Scenario([]).predictor()
+
+
 def scenario(*plan: tuple[str, str, str]) -> Scenario:
-    """One case for each (split, category, outcome), after an example. The ids are not in order."""
-    answers = {
-        "right": reply(LABELS[0]),
-        "wrong": reply(LABELS[1]),
-        "json": "{",
-        "schema": reply(0.5),
-        "model": TimeoutError("the model did not answer"),
-    }
-    return Scenario(
-        [
-            Planned(
-                make_case(
-                    f"c{n * 7 % 20}", f"mail-{n}", split, category, f"Ticket {n}?", LABELS[0]
-                ),
-                answers[outcome],
-                outcome,
-            )
-            for n, (split, category, outcome) in enumerate([("examples", "short", "right"), *plan])
-        ]
-    )
+    """Plan an example, and a case for each (split, category, outcome). The ids are not in order."""
+    planned = []
+    for n, (split, category, outcome) in enumerate([("examples", "short", "right"), *plan]):
+        case = make_case(f"c{-n % 3}{n}", f"mail-{n}", split, category, f"Text {n}?", LABELS[0])
+        planned.append(Planned(case, ANSWERS[outcome], outcome))
+    return Scenario(planned)
+
+
+def dev_run(outcomes: str, answers: Sequence[Any] = (), **values: Sequence[str]) -> Scenario:
+    """Plan a dev case for each outcome. The first ones get the `answers` and `values` given."""
+    dev = [("dev", ("short", "long")[n % 2], each) for n, each in enumerate(outcomes.split())]
+    plan = scenario(dev[0], ("test", "short", "right"), *dev[1:], ("test", "odd", "right"))
+    for n, entry in enumerate(plan.of("dev")):
+        entry.answer = answers[n] if n < len(answers) else entry.answer
+        entry.case |= {key: column[n] for key, column in values.items() if n < len(column)}
+    return plan

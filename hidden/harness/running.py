@@ -17,14 +17,12 @@ from . import generate, scenarios
 
 @hidden(rules.one_call_per_case)
 def calls_in_a_shuffled_dataset(run: Subject, rng: Random) -> None:
-    rules.expect_calls(run, scenarios.run(rng), "dev")
+    rules.one_call_per_case(run, [scenarios.run(rng)])
 
 
 @hidden(rules.one_row_per_case)
 def rows_of_another_run(run: Subject, rng: Random) -> None:
-    plan = scenarios.run(rng)
-    for split in ("dev", "test"):
-        rules.expect_rows(run, rules.report_of(run, plan, split), plan.of(split))
+    rules.one_row_per_case(run, [scenarios.run(rng)])
 
 
 @hidden(rules.summary_of_rows)
@@ -34,12 +32,13 @@ def summary_with_invalid_replies(run: Subject, rng: Random) -> None:
 
 @hidden(rules.three_counts)
 def unequal_counts(run: Subject, rng: Random) -> None:
-    rules.three_counts(run, [scenarios.run(rng, json=2, schema=5)])
+    message = "Add 1 to its kind for every invalid reply, and nothing for a wrong label."
+    rules.three_counts(run, [(scenarios.run(rng, json=2, schema=5), message)])
 
 
 @hidden(rules.predictor_raises)
 def crashes_in_another_run(run: Subject, rng: Random) -> None:
-    rules.expect_survives(run, scenarios.run(rng, wrong=0, model=3), "an exception")
+    rules.predictor_raises(run, [(scenarios.run(rng, wrong=0, model=3), "an exception")])
 
 
 @generated(rules.cases_validated_first, rounds=2)
@@ -48,7 +47,7 @@ def other_faulty_datasets(rng: Random) -> Iterator[Example]:
     for change, given in (
         ({"expected": generate.token(rng)}, "a dataset with an unknown label"),
         ({generate.token(rng): "x"}, "a case with an extra key"),
-        ({"category": "x" * 101}, "a value that is too long"),
+        ({"input": "x" * (rules.MAX_INPUT + 1)}, "a value that is too long"),
     ):
         yield faulty(
             edited(cases, rng.randrange(3), **change), keyword_predictor, split, given=given

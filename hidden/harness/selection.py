@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from random import Random
+from typing import Any
 
 from evalcourse.exercises.harness import selection as rules
 
@@ -9,12 +10,12 @@ from autograder.hidden import generated, hidden, valid
 from evalcourse.checks.examples import Example
 from evalcourse.checks.subject import Subject
 
-from .generate import accepted, names, some, token
+from .generate import names
 
 _SIZE = 9
 
 
-def _field(rng: Random, counts: Iterable[tuple[int, int]]) -> rules.Field:
+def _field(rng: Random, counts: Iterable[tuple[int, int]]) -> dict[str, Any]:
     """A report for each number of right and of invalid replies, in no order of name."""
     marks = [("+" * right + "x" * invalid).ljust(_SIZE, "-") for right, invalid in counts]
     reports = [rules.report("".join(rng.sample(each, _SIZE))) for each in marks]
@@ -24,7 +25,7 @@ def _field(rng: Random, counts: Iterable[tuple[int, int]]) -> rules.Field:
 # In each field one criterion decides, and the others cannot mislead a slip of another rule.
 @generated(rules.highest_accuracy, rounds=6)
 def other_accuracies(rng: Random) -> Iterator[Example]:
-    scores = rng.sample(range(_SIZE + 1), rng.randint(2, 7))
+    scores = rng.sample(range(_SIZE + 1), rng.randint(2, rules.MAX_REPORTS - 1))
     field = _field(rng, [(right, 0) for right in scores])
     yield valid(field, given="several reports that differ in accuracy")
 
@@ -38,31 +39,32 @@ def other_validities(rng: Random) -> Iterator[Example]:
 
 @generated(rules.then_name, rounds=6)
 def other_ties(rng: Random) -> Iterator[Example]:
-    field = _field(rng, [(rng.randint(1, 5), rng.randint(0, 4))] * rng.randint(2, 7))
+    field = _field(
+        rng, [(rng.randint(1, 5), rng.randint(0, 4))] * rng.randint(2, rules.MAX_REPORTS - 1)
+    )
     yield valid(field, given="several reports that tie", tip="The first name must win.")
 
 
 @hidden(rules.ignores_summary)
 def other_distractions(select: Subject, rng: Random) -> None:
-    field = _field(rng, [(3, 1), (rng.randint(4, 8), 0)])
-    select.tries(some(rng, rules.distractions(field, rules.choose(select, field)), 5))
+    rules.ignores_summary(select, *names(rng, 2))
 
 
-@generated(rules.dict_of_reports, part=accepted)
-def other_containers(rng: Random) -> Iterable[Example]:
-    return some(rng, rules.other_containers(names(rng)))
+@hidden(rules.dict_of_reports)
+def other_containers(select: Subject, rng: Random) -> None:
+    rules.dict_of_reports(select, *names(rng, 2))
 
 
-@generated(rules.dev_reports_only, part=accepted)
-def other_splits(rng: Random) -> Iterable[Example]:
-    return some(rng, rules.other_splits(names(rng), token(rng)))
+@hidden(rules.dev_reports_only)
+def other_splits(select: Subject, rng: Random) -> None:
+    rules.dev_reports_only(select, *names(rng, 2))
 
 
-@generated(rules.well_formed_rows, part=accepted)
-def other_rows(rng: Random) -> Iterable[Example]:
-    return some(rng, rules.other_rows(names(rng), rng.choice([0, 2])))
+@hidden(rules.well_formed_rows)
+def other_rows(select: Subject, rng: Random) -> None:
+    rules.well_formed_rows(select, *names(rng, 2), at=rng.choice([0, 2]))
 
 
-@generated(rules.same_case_ids, part=accepted)
-def other_cases(rng: Random) -> Iterable[Example]:
-    return some(rng, rules.other_cases(names(rng), token(rng)))
+@hidden(rules.same_case_ids)
+def other_cases(select: Subject, rng: Random) -> None:
+    rules.same_case_ids(select, *names(rng))
