@@ -36,7 +36,7 @@ def command(
     ] = None,
     extension: Annotated[
         list[str] | None,
-        typer.Option(help="Give more time: STUDENT=DAYS or STUDENT=12h. It is kept."),
+        typer.Option(help="More time, as STUDENT=DAYS or STUDENT=12h. See also extensions.csv."),
     ] = None,
     merge: Annotated[
         bool | None,

@@ -1,8 +1,8 @@
-"""Keep due dates, extensions and late penalties as nbgrader does: in UTC, and by a plugin."""
+"""Keep due dates and late penalties as nbgrader does: in UTC, and by a plugin."""
 
 import math
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -90,33 +90,18 @@ class Deadlines:
     def now(self) -> str:
         return self.shown(datetime.now(UTC))
 
-    def set_dates(self, assignment: Any, due: str | None, extensions: dict[str, timedelta]) -> None:
-        """Change the gradebook's row, inside a transaction. Without `due`, its date stays."""
-        if due is not None:
-            assignment.duedate = self._due_date(due)
-        if assignment.duedate is None and any(extensions.values()):
-            raise CourseError("An extension needs a due date. Give one with --due.")
-        for row in assignment.submissions:
-            if due is not None and assignment.duedate is None:
-                row.extension = None  # nbgrader crashes on an extension of no date
-            elif row.student_id in extensions:
-                row.extension = extensions[row.student_id] or None
-
-    def remarks(self, assignment: Any, extensions: dict[str, timedelta]) -> list[str]:
-        remarks = [
-            f"{student} has handed nothing in, so give the extension again when they have."
-            for student in extensions.keys() - {row.student_id for row in assignment.submissions}
-        ]
+    def remarks(self, assignment: Any) -> list[str]:
         if assignment.duedate is None:
             unused = "There is a late policy but no due date. Give one with --due."
-            return remarks + [unused] * self.has_penalties
+            return [unused] * self.has_penalties
         cost = "" if self.has_penalties else " nbgrader_config.py sets no late penalty."
-        remarks.append(f"Due {self.shown(assignment.duedate)}.{cost}")
+        remarks = [f"Due {self.shown(assignment.duedate)}.{cost}"]
         if untimed := sum(row.timestamp is None for row in assignment.submissions):
             remarks.append(f"No time is known for {untimed}, so they get no late penalty.")
         return remarks
 
-    def _due_date(self, text: str) -> datetime | None:
+    def due_date(self, text: str) -> datetime | None:
+        """Read `--due`."""
         text = text.strip()
         if text.casefold() == "none":
             return None
@@ -138,11 +123,3 @@ class Deadlines:
     def _in_utc(self, time: datetime) -> datetime:
         time = time if time.tzinfo else time.replace(tzinfo=self._zone)
         return time.astimezone(UTC).replace(tzinfo=None)
-
-
-def read_extension(text: str) -> tuple[str, timedelta]:
-    match = re.fullmatch(r"(.+)=\s*(\d{1,4}(?:[.,]\d+)?)\s*([dh]?)", text.strip())
-    if not match:
-        raise CourseError(f"--extension {text!r} must read STUDENT=DAYS, such as jan=2 or jan=12h.")
-    amount = float(match[2].replace(",", "."))
-    return match[1], timedelta(hours=amount) if match[3] == "h" else timedelta(days=amount)

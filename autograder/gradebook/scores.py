@@ -144,6 +144,14 @@ def log_changes(book: Book, student: StudentResult, changes: list[Note]) -> None
         book.save_state(replace(book.state(student.id), changes=student.state.changes))
 
 
+def log_export(book: Book, student: StudentResult) -> None:
+    """Keep the score that went out, so that the pages can tell when it changes."""
+    state = book.state(student.id)
+    if student.score is not None and (student.is_to_export_again or not state.exported):
+        exported = [*state.exported, (book.deadlines.now(), student.score)]
+        book.save_state(replace(state, exported=exported))
+
+
 def apply_late_penalty(book: Book, student: StudentResult) -> StudentResult:
     """Store the late penalties that go with these scores, manual ones included."""
     notebooks = dict(student.notebooks)
@@ -177,11 +185,16 @@ def read_result(book: Book, student: str) -> StudentResult:
         for cell, shown in cells.items():
             if shown.manual is not None and not shown.is_test:
                 cells[cell] = replace(shown, criteria=_criteria(book, grades[lesson, cell]))
+            for last in state.standing_adjustments(lesson, cell)[-1:]:
+                if last.new == shown.manual:  # Formgrader or a sheet may have replaced it
+                    cells[cell] = replace(cells[cell], reason=last.reason)
             if cell in entry.old_comments and entry.old_comments[cell][0] == digest(shown.comment):
                 cells[cell] = replace(cells[cell], comment_is_old=True)
         notebooks[lesson] = replace(notebook, cells=cells, penalty=penalties[ids[lesson]])
     is_due, extension = bool(submission.assignment.duedate), submission.extension
-    untimed = state.marked_late and not (submission.timestamp or extension)
+    # An extension for every assignment says nothing about how late this one was.
+    is_excused = extension and not (state.listed_extension and state.listed_extension.is_general)
+    untimed = state.marked_late and not (submission.timestamp or is_excused)
     rules = (rule for n in notebooks.values() for cell in n.cells.values() for rule in cell.results)
     return StudentResult(
         state,

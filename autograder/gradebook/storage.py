@@ -25,7 +25,7 @@ from evalcourse.course import Course
 from evalcourse.errors import CourseError
 
 _LOCK_WAIT_SECONDS = "60"
-_FORMAT = 3
+_FORMAT = 4
 _STATE_READER = TypeAdapter(StudentState)
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -97,6 +97,11 @@ class Book:
     def student_ids(self) -> list[str]:
         return sorted(self.db.scalars(sql.select(api.Student.id)))
 
+    def listed_names(self) -> dict[str, str]:
+        """Return the names that Formgrader shows, by student id."""
+        rows = self.db.query(api.Student.id, api.Student.first_name, api.Student.last_name)
+        return {student: " ".join(filter(None, name)) for student, *name in rows}
+
     def handed_in(self) -> dict[str, set[str]]:
         """Return, for each student of the gradebook, the assignments that they have work for."""
         names: dict[str, set[str]] = {student: set() for student in self.student_ids()}
@@ -115,7 +120,8 @@ class Book:
         if not text:
             return StudentState(Student(student))
         data = _decoded(text)
-        return _STATE_READER.validate_python(data if data["format"] == 3 else in_format_3(data))
+        # Format 4 only added fields, and their defaults are right for format 3.
+        return _STATE_READER.validate_python(data if data["format"] >= 3 else in_format_3(data))
 
     def identities(self) -> tuple[dict[str, Student], dict[str, Student]]:
         """Return this assignment's students and all of the gradebook's, each by id."""

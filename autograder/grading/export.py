@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from autograder.gradebook.scores import confirm, given_name, set_roster_name
+from autograder.gradebook.scores import confirm, given_name, log_export, set_roster_name
 from autograder.gradebook.settings import Say
 from autograder.gradebook.storage import Book
 from autograder.grading.claims import compare_with_roster
@@ -117,6 +117,11 @@ def _write(
         with _record(course).open("ab") as record:
             record.write(f"{bytes_digest(data)}\n".encode())
         write_atomically(path, data)
+    sent = [student for student in students if student.id in file.filled]
+    for student in sent:
+        book.transact(log_export, book, student)
+    if any(student.is_to_export_again for student in sent):
+        publish(book, folder)
     return [*_summary(export, file, out_of, len(pages)), *file.notes, *remarks, *left_out]
 
 

@@ -35,7 +35,7 @@ def identify(
     for submission in intake.submissions:
         student = submission.student
         if intake.layout == "single" and len(named) == 1 and student.id not in named:
-            if (owner := min(named)) not in elsewhere and _near(owner, elsewhere):
+            if (owner := min(named)) not in elsewhere and near_ids(owner, elsewhere):
                 raise CourseError(
                     f"There is no student {owner!r} in the gradebook. {_hint(owner, elsewhere)} "
                     "For a new student, also name the file or folder after them."
@@ -73,12 +73,12 @@ def require_student(student: str, known: Collection[str], where: str) -> None:
 
 
 def _hint(student: str, known: Collection[str]) -> str:
-    if close := _near(student, known):
+    if close := near_ids(student, known):
         return f"Did you mean {' or '.join(map(repr, close))}?"
     return "grades.csv lists the ids."
 
 
-def _near(student: str, known: Collection[str]) -> list[str]:
+def near_ids(student: str, known: Collection[str]) -> list[str]:
     """Suggest only near ids, since a wrong hint puts work under somebody else's name."""
     close = [
         each

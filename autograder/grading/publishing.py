@@ -9,6 +9,7 @@ from autograder.gradebook.scores import apply_late_penalty, log_changes, read_re
 from autograder.gradebook.settings import Say, course_lock
 from autograder.gradebook.storage import Book
 from autograder.grading.claims import compare_with_classmates
+from autograder.grading.extensions import Extensions
 from autograder.grading.moves import describe_move, move_between
 from autograder.grading.trials import trial_warnings
 from autograder.masters.lessons import read_lessons
@@ -49,6 +50,8 @@ def refresh(course: Course, say: Say) -> Path:
 def publish(book: Book, folder: ResultsFolder) -> tuple[list[StudentResult], list[str]]:
     """Write results/. Return every student's scores, and how late penalties just moved them."""
     report, moves, claimants = Report(folder.heading), [], []
+    extensions, lines = book.transact(Extensions, book), {}
+    folder.warnings += [text for text in map(str, extensions.unused) if text not in folder.warnings]
 
     def add(student: StudentResult) -> None:
         if student.has_feedback:
@@ -56,6 +59,7 @@ def publish(book: Book, folder: ResultsFolder) -> tuple[list[StudentResult], lis
         report.add(student)
 
     for student_id in book.transact(book.student_ids):
+        lines[student_id] = book.transact(extensions.apply, student_id)
         stored = book.transact(read_result, book, student_id)
         student = book.transact(apply_late_penalty, book, stored)
         if move := move_between(stored, student, book.deadlines.now()):
@@ -74,6 +78,8 @@ def publish(book: Book, folder: ResultsFolder) -> tuple[list[StudentResult], lis
         unassigned=[item for items in run.get("unassigned", {}).values() for item in items],
         warnings=trial_warnings(book),
         confinement=run.get("confinement", ""),
+        extension_lines=lines,
+        unused_extensions=extensions.unused,
         due=book.deadlines.shown(due),
         made=book.deadlines.now(),
     )

@@ -1,7 +1,7 @@
 """Run `autograder grade`, from the download to the results."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,6 +26,7 @@ from evalharness.text import counted, some_of
 
 if TYPE_CHECKING:
     from autograder.gradebook.storage import Book
+    from autograder.grading.extensions import Extensions
     from autograder.grading.writer import Writer
 
 _MOST_LISTED = 15
@@ -72,7 +73,6 @@ def grade_class(course: Course, request: Request, console: Console) -> None:
             say(f"Found {counted(len(intake.submissions), 'submission')} ({intake.layout}).")
             level = confinement()
             say(f"Confinement: {level.level}. {level.description}")
-            from autograder.gradebook.deadlines import read_extension
             from autograder.gradebook.registration import open_book
             from autograder.grading.publishing import publish
             from autograder.grading.trials import trial_warnings, try_masters
@@ -88,16 +88,9 @@ def grade_class(course: Course, request: Request, console: Console) -> None:
                     merge=bool(merge),
                 )
                 chosen = _chosen(intake, request.students)
-                extensions = dict(map(read_extension, request.extensions))
-                book.transact(_require_submissions, book, extensions, chosen)
-
-                def set_dates() -> list[str]:
-                    book.deadlines.set_dates(book.assignment(), request.due, extensions)
-                    return book.deadlines.remarks(book.assignment(), extensions)
-
-                book.transact(set_dates)
+                extensions = book.transact(_set_dates, book, request, chosen)
                 book.transact(_remember, book, path, intake, level.description)
-                writer, folder = Writer(book, path), ResultsFolder(course, lessons)
+                writer, folder = Writer(book, path, extensions), ResultsFolder(course, lessons)
                 plans = book.transact(
                     lambda: [writer.plan(s, force=request.force, merge=merge) for s in chosen]
                 )
@@ -107,7 +100,9 @@ def grade_class(course: Course, request: Request, console: Console) -> None:
                 for warning in trial_warnings(book):
                     say(f"Warning: {warning}")
                 _grade(tasks, pool, writer, folder, console)
-                for line in book.transact(set_dates):  # an extension needs its submission stored
+                for note in book.transact(extensions.apply_given):
+                    say(str(note))
+                for line in book.transact(lambda: book.deadlines.remarks(book.assignment())):
                     say(line)
                 students, moves = publish(book, folder)
     for move in moves:
@@ -149,11 +144,20 @@ def _on_merging(task: Task, after: StudentResult, lessons: dict[str, Lesson]) ->
         )
 
 
-def _require_submissions(book: "Book", students: Collection[str], chosen: list[Submission]) -> None:
+def _set_dates(book: "Book", request: Request, chosen: list[Submission]) -> "Extensions":
+    from autograder.grading.extensions import Extensions, read_option
+
+    given = dict(map(read_option, request.extensions))
     known = {row.student_id for row in book.assignment().submissions}
     known |= {submission.student.id for submission in chosen}
-    for student in students:
-        require_student(student, known, "with a submission")
+    for student in given:
+        require_student(student, known, "with a submission (extensions.csv needs none)")
+    if request.due is not None:
+        book.assignment().duedate = book.deadlines.due_date(request.due)
+    extensions = Extensions(book, [submission.student for submission in chosen], given)
+    for student in known:
+        extensions.apply(student)
+    return extensions
 
 
 def _remember(book: "Book", path: Path, intake: Intake, confined: str) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from autograder.gradebook import scores
 from autograder.gradebook.storage import Book
 from autograder.grading.arrivals import Task
+from autograder.grading.extensions import Extensions
 from autograder.grading.moves import move_between, resubmission
 from autograder.intake import Submission
 from autograder.masters.lessons import support_files
@@ -22,8 +23,8 @@ _SECRET = "submission_secret.txt"  # `nbgrader release_feedback` addresses a stu
 
 
 class Writer:
-    def __init__(self, book: Book, origin: Path) -> None:
-        self._book, self._origin = book, origin.resolve()
+    def __init__(self, book: Book, origin: Path, extensions: Extensions) -> None:
+        self._book, self._origin, self._extensions = book, origin.resolve(), extensions
         self._support = support_files(book.course)
 
     def plan(self, submission: Submission, *, force: bool, merge: bool | None) -> Task | None:
@@ -65,6 +66,7 @@ class Writer:
                     state.file_notes = list(dict.fromkeys([*state.file_notes, older]))
                 self._note_arrival(state, task.submission)
             book.save_state(state)
+            self._extensions.apply(result.id)
             after = scores.apply_late_penalty(book, scores.read_result(book, result.id))
             move = move_between(before, after, now)
             scores.log_changes(book, after, resubmission(task.earlier, state, now) + move)

@@ -78,6 +78,7 @@ def feedback_page(heading: Heading, student: StudentResult, stamp: str = "") -> 
         penalty=student.penalty,
         handed_in_at=student.handed_in_at,
         lateness=student.lateness,
+        earlier_export=student.earlier_export,
         in_review=bool(student.doubts),
         is_contested=student.is_contested,
         is_missing=student.status == "missing",

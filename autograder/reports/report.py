@@ -3,7 +3,7 @@
 import re
 import statistics
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from autograder.reports.losses import shared_cause, why_lost
@@ -119,6 +119,8 @@ class Report:
         due: str,
         made: str = "",
         warnings: Sequence[str] = (),
+        extension_lines: Mapping[str, object] | None = None,
+        unused_extensions: Sequence[object] = (),
     ) -> bytes:
         heading, rows = self._heading, self.students
         order = list(heading.lessons)
@@ -161,6 +163,8 @@ class Report:
             due=due,
             made=made,
             lost=self._lost,
+            extension_lines=extension_lines or {},
+            unused_extensions=unused_extensions,
             script=code,
             script_hash=code_hash,
         )

@@ -38,6 +38,7 @@ class CellResult:
     comment: str = ""
     comment_is_old: bool = False  # written on an answer that the student has since replaced
     criteria: list[tuple[str, float, float]] = field(default_factory=list)  # text, score, points
+    reason: str = ""  # for the manual score, if `autograder adjust` set it
 
     @property
     def earned(self) -> float | None:
@@ -102,6 +103,12 @@ class NotebookResult:
     handed_in: bool = True
     outdated: bool = False  # graded by other tests or points than source/ has now
     penalty: float | None = None
+
+    @property
+    def open_problems(self) -> list[str]:
+        """A problem is over once each test that lost points has been scored by hand."""
+        lost = [c for c in self.cells.values() if c.is_test and (c.auto or 0) < (c.points or 0)]
+        return [] if lost and all(cell.manual is not None for cell in lost) else self.problems
 
 
 @dataclass(frozen=True)
@@ -176,6 +183,18 @@ class StudentResult:
         ]
 
     @property
+    def earlier_export(self) -> Note | None:
+        """It outlasts the next export, since that is the page which the student gets."""
+        others = [(time, score) for time, score in self.state.exported if score != self.score]
+        if not others:
+            return None
+        return Note("changed_since_export", {"time": others[-1][0], "score": number(others[-1][1])})
+
+    @property
+    def is_to_export_again(self) -> bool:
+        return bool(self.state.exported) and self.state.exported[-1][1] != self.score
+
+    @property
     def old_comments(self) -> list[Note]:
         return [Note("comment_outdated", at) for at, c in self._placed_cells() if c.comment_is_old]
 
@@ -188,7 +207,7 @@ class StudentResult:
         return [
             Note("in_lesson", {"lesson": name, "note": problem})
             for name, notebook in self.notebooks.items()
-            for problem in notebook.problems
+            for problem in notebook.open_problems
         ]
 
     @property
@@ -210,8 +229,12 @@ class StudentResult:
             values = {"duration": _duration(self.seconds_late), "penalty": number(self.penalty)}
             return Note("late", {**values, "has_extension": bool(self.extension_seconds)})
         if self.extension_seconds:
-            return Note("extension", {"duration": _duration(self.extension_seconds)})
+            return self.extension
         return Note("marked_late") if self.state.marked_late else None
+
+    @property
+    def extension(self) -> Note:
+        return Note("extension", {"duration": _duration(self.extension_seconds)})
 
     @property
     def notes(self) -> list[Note]:

@@ -39,6 +39,31 @@ class Merged:
     latest: str = ""  # the one of those whose time and LMS name count, if any does
 
 
+@dataclass(frozen=True)
+class ListedExtension:
+    """extensions.csv put this in nbgrader's column, and it goes when its line does."""
+
+    seconds: float
+    in_place_of: float  # the seconds that `--extension` or nbgrader had given
+    is_general: bool  # for every assignment
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """This is one use of `autograder adjust`."""
+
+    lesson: str
+    cell: str
+    who: str
+    time: str
+    reason: str
+    auto: float | None  # the cell's automatic score at that time
+    old: float | None  # its manual score before
+    new: float | None  # and after
+    basis: str  # digest of what `old` was given for; empty if it was already in doubt
+    is_undo: bool = False
+
+
 @dataclass
 class StudentState:
     student: Student
@@ -55,6 +80,17 @@ class StudentState:
     unfinished: Note | None = None  # from the start of a run until this student's scores are in
     reviewed: bool = False
     changes: list[Note] = field(default_factory=list)  # resubmissions and moved scores, in order
+    listed_extension: ListedExtension | None = None
+    adjustments: list[Adjustment] = field(default_factory=list)  # in order; none is ever removed
+    exported: list[tuple[str, float]] = field(default_factory=list)  # each time with a new score
+
+    def standing_adjustments(self, lesson: str, cell: str) -> list[Adjustment]:
+        """Return those that were not undone, the latest last."""
+        standing: list[Adjustment] = []
+        for each in self.adjustments:
+            if (each.lesson, each.cell) == (lesson, cell):
+                standing = standing[:-1] if each.is_undo else [*standing, each]
+        return standing
 
     @property
     def all_fingerprints(self) -> tuple[str, ...]:

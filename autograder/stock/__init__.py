@@ -28,6 +28,7 @@ def configure(c: Any, root: Path) -> None:
     c.Autograde.autograde_preprocessors = [
         f"{__name__}.grading.GradeInSandbox",
         "nbconvert.preprocessors.ClearMetadataPreprocessor",
+        f"{__name__}.extensions.ApplyExtension",
         f"{_NBGRADER}.AssignLatePenalties",
         f"{_NBGRADER}.CheckCellMetadata",
     ]

@@ -11,11 +11,13 @@ from pathlib import Path
 
 import pytest
 
+from autograder.grading.adjusting import Correction, adjust
 from autograder.grading.publishing import refresh
+from autograder.masters.lessons import read_lessons
 from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from tests.autograder.downloads import write_folder
-from tests.autograder.grading.helpers import export, feedback, grade, grades
+from tests.autograder.grading.helpers import export, feedback, grade, gradebook, grades, report
 from tests.evalcourse.notebook.helpers import solved_files
 
 TWO = "02_twice.ipynb"
@@ -78,8 +80,26 @@ def test_an_old_comment_is_current_again_once_its_answer_is_back(root):
     assert "That triples." in page and "earlier version" not in page
 
 
+def test_an_adjustment_and_an_extension_leave_the_rest_as_it_was(root):
+    before, student = grades(root), "mergedsample_101"
+    course = Course(root)
+    place = next(f"{name}/{max(each.points)}" for name, each in read_lessons(course).items())
+    with gradebook(root) as book:  # as `--due` and `--extension` stored them
+        book.update_or_create_assignment("harness", duedate="2099-01-01 00:00:00 UTC")
+        book.grant_extension("harness", student, days=1)
+    (root / "extensions.csv").write_text(f"Student,Assignment,Extra\n{student},harness,2", "utf-8")
+    adjust(course, Correction(student, place, "0", "Appeal", "Kim"), print)
+    assert grades(root)[student]["score"] != before[student]["score"]
+    assert "extension of 2 days" in feedback(root, student)
+    (root / "extensions.csv").unlink()
+    adjust(course, Correction(student, place, "", "", "Kim"), print)
+    assert "extension of 1 day" in feedback(root, student)
+    before[student]["notes"] = grades(root)[student]["notes"]
+    assert grades(root) == before and "(merged)" in report(root)
+
+
 def test_a_later_format_is_refused(root):
     with closing(sqlite3.connect(root / "gradebook.db")) as db, db:
-        db.execute("UPDATE autograder_state SET data = json_set(data, '$.format', 4)")
+        db.execute("UPDATE autograder_state SET data = json_set(data, '$.format', 99)")
     with pytest.raises(CourseError, match="newer autograder"):
         refresh(Course(root), print)

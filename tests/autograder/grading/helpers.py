@@ -143,3 +143,7 @@ def grades(root, assignment="harness"):
 
 def feedback(root, student):
     return (root / "results/harness/feedback" / f"{student}.html").read_text(encoding="utf-8")
+
+
+def report(root):
+    return (root / "results/harness/report.html").read_text(encoding="utf-8")
