@@ -8,6 +8,7 @@ from pathlib import Path
 import typer
 
 from autograder import commands
+from autograder.printed import with_assignment
 from evalcourse.console import put_scripts_on_path, survive_any_encoding
 from evalcourse.course import Course
 from evalcourse.errors import CourseError
@@ -35,8 +36,10 @@ def _use_encoding_of_course(context: typer.Context) -> None:
 def main() -> None:
     survive_any_encoding()
     put_scripts_on_path()
+    asked: dict[str, str] = {}
     try:
-        make_app()(prog_name="autograder")
+        make_app()(prog_name="autograder", obj=asked)
     except (CourseError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
+        course = Course(Path.cwd(), asked.get("assignment") or "")
+        print(with_assignment(course, f"Error: {error}"), file=sys.stderr)
         sys.exit(2)

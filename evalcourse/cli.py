@@ -102,9 +102,11 @@ def status(
     strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 if work is left.")] = False,
 ) -> None:
     """Show your progress, from the saved notebooks."""
+    pack = f"pack --assignment {assignment}" if assignment else "pack"
     assignment = folders.chosen_assignment(assignment)
     unfinished = _report(folders.find_folder(assignment, folder), assignment)
-    print(f"{unfinished} to go." if unfinished else "All done. The command `pack` writes your zip.")
+    done = f"All done. The command `{pack}` writes your zip."
+    print(f"{unfinished} to go." if unfinished else done)
     if strict and unfinished:
         raise typer.Exit(1)
 

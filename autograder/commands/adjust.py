@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from autograder.commands import Assignment
+from autograder.printed import printer
 from evalcourse.course import Course
 from evalcourse.errors import CourseError
 
@@ -26,9 +27,9 @@ def command(
 
     course = Course.here(assignment)
     if not (place or reason or undo):
-        list_scores(course, student, print)
+        list_scores(course, student, printer(course))
     elif (undo and not points) or (points and reason.strip() and not undo):
         correction = Correction(student, place, points, reason.strip(), by or getpass.getuser())
-        adjust(course, correction, print)
+        adjust(course, correction, printer(course))
     else:
         raise CourseError("After NOTEBOOK/CELL, give either POINTS and --reason TEXT, or --undo.")

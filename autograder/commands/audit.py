@@ -8,6 +8,7 @@ import typer
 
 from autograder.commands import Assignment
 from autograder.course import require_checks
+from autograder.printed import with_assignment
 from evalcourse.course import Course
 
 
@@ -38,7 +39,7 @@ def command(
     if "mistakes" in audit.parts:
         print(LEGEND)
     for done in audit.run():
-        print("\n".join(function_lines(done, verbose=verbose)), flush=True)
-    print("\n".join(summary_lines(audit)))
+        print(with_assignment(course, "\n".join(function_lines(done, verbose=verbose))), flush=True)
+    print(with_assignment(course, "\n".join(summary_lines(audit))))
     if audit.holes:
         raise typer.Exit(1)

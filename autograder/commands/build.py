@@ -1,6 +1,7 @@
 """Defines `autograder build`."""
 
 from autograder.commands import Assignment
+from autograder.printed import with_assignment
 from evalcourse.course import Course
 
 
@@ -19,4 +20,4 @@ def command(assignment: Assignment = None) -> None:
     for stray in built.strays:
         print(f"{stray} is not in source/. It was left as it is, and is not handed out.")
     for warning in all_warnings(course):
-        print(f"Warning: {warning}")
+        print(with_assignment(course, f"Warning: {warning}"))

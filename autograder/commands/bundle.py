@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from autograder.commands import Assignment
+from autograder.printed import with_assignment
 from evalcourse.course import Course
 
 
@@ -34,6 +35,7 @@ def command(
     else:
         assignments = write_bundle(course, out)
         print(f"Wrote {out}, with {' and '.join(assignments)}.")
-        print("Students unzip it and run: python start.py")
+        which = f" start --assignment {course.assignment}" if len(assignments) > 1 else ""
+        print(f"Students unzip it and run: python start.py{which}")
     for warning in chain(warnings, all_warnings(course)):
-        print(f"Warning: {warning}")
+        print(with_assignment(course, f"Warning: {warning}"))

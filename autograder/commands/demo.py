@@ -10,6 +10,7 @@ import typer
 from autograder.authoring.new_course import create
 from autograder.commands import Assignment
 from autograder.course import SHIPPED, SHIPPED_LESSONS, SHIPPED_PARTS, require_checks
+from autograder.printed import with_assignment
 from evalcourse.course import Course, is_instructors
 from evalcourse.errors import CourseError
 
@@ -58,4 +59,5 @@ def command(
     console.print(f"Made a synthetic class of {students} in the scratch course {root}")
     grade_class(course, Request(is_own_code=True), console)
     console.print(f"Open the report in a browser: {(course.results / 'report.html').as_uri()}")
-    console.print("Formgrader and `autograder export` work in that folder. Delete it when done.")
+    advice = "Formgrader and `autograder export` work in that folder. Delete it when done."
+    console.print(with_assignment(course, advice))

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from autograder.commands import Assignment
+from autograder.printed import printer
 from evalcourse.course import Course
 
 
@@ -42,4 +43,4 @@ def command(
 
     course = Course.here(assignment)
     export = Export(to.value, out, roster, column, auto_only, reviewed or (), groups)
-    export_grades(course, export, print)
+    export_grades(course, export, printer(course))

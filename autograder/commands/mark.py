@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from autograder.commands import Assignment
+from autograder.printed import printer
 from evalcourse.course import Course
 from evalcourse.errors import CourseError
 
@@ -47,6 +48,6 @@ def command(
     from autograder.marking.team import Team
 
     if out:
-        write_pages(course, out, Team.read(markers or (), overlap), print)
-    elif not import_sheets(course, files or (), print, overwrite=overwrite):
+        write_pages(course, out, Team.read(markers or (), overlap), printer(course))
+    elif not import_sheets(course, files or (), printer(course), overwrite=overwrite):
         raise typer.Exit(1)

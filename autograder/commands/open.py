@@ -3,6 +3,7 @@
 import webbrowser
 
 from autograder.commands import Assignment
+from autograder.printed import printer
 from evalcourse.course import Course
 
 
@@ -11,7 +12,7 @@ def command(assignment: Assignment = None) -> None:
     from autograder.grading.publishing import refresh
 
     course = Course.here(assignment)
-    address = refresh(course, print).as_uri()
+    address = refresh(course, printer(course)).as_uri()
     print(f"Report: {address}")
     if not webbrowser.open(address):
         print(

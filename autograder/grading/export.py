@@ -151,8 +151,8 @@ def _refuse_foreign_files(course: Course, export: Export) -> None:
     for path in (export.out, export.archive):
         if path.exists() and bytes_digest(path.read_bytes()).encode() not in ours:
             raise CourseError(
-                f"{path} exists, and is not as `autograder export` wrote it, so nothing was "
-                "exported. Choose another name with --out, or move that file away."
+                f"{path} exists, and is not as an export wrote it, so nothing was exported. "
+                "Choose another name with --out, or move that file away."
             )
 
 

@@ -16,6 +16,7 @@ from autograder.grading.moves import describe_move
 from autograder.grading.pool import Pool, Setting, usable_cores
 from autograder.intake import Intake, Submission, collect
 from autograder.masters.lessons import Lesson, read_lessons
+from autograder.printed import printer
 from autograder.reports.folder import ResultsFolder
 from autograder.results import StudentResult
 from autograder.sandbox.grader.confinement import confinement, require_confinement
@@ -50,7 +51,7 @@ def plain_console() -> Console:
 
 
 def grade_class(course: Course, request: Request, console: Console) -> None:
-    say = console.print
+    say = printer(course, console.print)
     with settings.course_lock(course, say):
         config, lessons = course.nbgrader_config(), read_lessons(course)
         if not request.is_own_code:

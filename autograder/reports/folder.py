@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from autograder.masters.lessons import Lesson
+from autograder.printed import with_assignment
 from autograder.reports.feedback import feedback_page
 from autograder.reports.render import Heading, templates_digest
 from autograder.results import StudentResult, number
@@ -22,6 +23,7 @@ _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[\s\"]*[=+\-@])")
 
 class ResultsFolder:
     def __init__(self, course: Course, lessons: dict[str, Lesson]) -> None:
+        self._course = course
         self.report = course.results / "report.html"
         self.sheet = course.results / "grades.csv"
         self.feedback = course.results / "feedback"
@@ -50,8 +52,9 @@ class ResultsFolder:
             scores = [student.auto_score, heading.auto_max, student.score, heading.max_score]
             scores += [student.notebook_score(name) for name in heading.lessons]
             texts = [_as_text(student.id), _as_text(student.name), student.status]
-            sheet.writerow([*texts, *map(number, scores), _as_text(sentences(student.notes))])
-        write_atomically(self.report, report)
+            notes = with_assignment(self._course, sentences(student.notes))
+            sheet.writerow([*texts, *map(number, scores), _as_text(notes)])
+        write_atomically(self.report, with_assignment(self._course, report.decode()).encode())
         self._write_sheet(text.getvalue().encode("utf-8", "replace"))
 
     def _write_sheet(self, data: bytes) -> None:

@@ -166,7 +166,7 @@ def test_brightspaces_times_are_on_the_lms_clock_and_names_stay_text(tmp_path):
 def test_no_file_of_the_course_is_overwritten(root, name):
     before = grades(root)
     request = Export("canvas", root / name, auto_only=True)
-    with pytest.raises(CourseError, match="is not as `autograder export` wrote it"):
+    with pytest.raises(CourseError, match="is not as an export wrote it"):
         export_grades(Course(enter_course(root)), request, print)
     assert "Graded 0 now" in grade(root, root / "class.zip") and grades(root) == before
 
