@@ -133,8 +133,10 @@ def confirm(book: Book, student: str) -> None:
     if book.load(student):
         book.save_state(state)
     if submission := book.submission(student):
-        for grade in _rows(book, api.Grade, submission).values():
-            grade.needs_manual_grade = grade.manual_score is None and grade.auto_score is None
+        conflicts = [note.values for note in read_result(book, student).conflicts]
+        for place, grade in _rows(book, api.Grade, submission).items():
+            if not any(place == (each["lesson"], each["cell"]) for each in conflicts):
+                grade.needs_manual_grade = grade.manual_score is None and grade.auto_score is None
 
 
 def log_changes(book: Book, student: StudentResult, changes: list[Note]) -> None:
@@ -183,8 +185,8 @@ def read_result(book: Book, student: str) -> StudentResult:
             for cell, shown in notebook.cells.items()
         }
         for cell, shown in cells.items():
-            if shown.manual is not None and not shown.is_test:
-                cells[cell] = replace(shown, criteria=_criteria(book, grades[lesson, cell]))
+            if (lesson, cell) in grades and not shown.is_test:
+                cells[cell] = _with_marks(shown, book.load(marking_key(grades[lesson, cell])))
             for last in state.standing_adjustments(lesson, cell)[-1:]:
                 if last.new == shown.manual:  # Formgrader or a sheet may have replaced it
                     cells[cell] = replace(cells[cell], reason=last.reason)
@@ -247,10 +249,21 @@ def marking_key(grade: Any) -> str:
     return f"marking/{grade.id}"
 
 
-def _criteria(book: Book, grade: Any) -> list[tuple[str, float, float]]:
-    """Return the parts of an imported mark, unless Formgrader has given another score since."""
-    parts = [tuple(part) for part in book.load(marking_key(grade)).get("criteria", [])]
-    return parts if round(sum(score for _, score, _ in parts), 6) == grade.manual_score else []
+def answer_version(cell: CellResult) -> str:
+    return f"V-{digest(cell.answer.strip(), cell.pictures)[:10]}"
+
+
+def _with_marks(cell: CellResult, record: dict[str, Any]) -> CellResult:
+    """Add the open conflict, and the score's parts: as imported, or as the one marker gave them."""
+    is_current = record.get("version") == answer_version(cell)
+    parts = [tuple(part) for part in record.get("criteria", [])]
+    if round(sum(score for _, score, _ in parts), 6) != cell.manual:
+        given = {tuple(mark["scores"]) for mark in record["marks"].values()} if is_current else ()
+        fitting = [scores for scores in given if round(sum(scores), 6) == cell.manual]
+        pairs = zip(record["scheme"], fitting[0], strict=True) if len(fitting) == 1 else ()
+        parts = [(text, score, points) for (text, points), score in pairs]
+    conflict = record["conflict"] if is_current and cell.unconfirmed else ""
+    return replace(cell, criteria=parts, conflict=conflict)
 
 
 def _with_rows(cell: CellResult, grade: Any, comment: Any) -> CellResult:

@@ -186,7 +186,7 @@ def _grades(
     grades, pending, remarks = [], {}, []
     auto_only, needs_person = export.auto_only, False
     for student in students:
-        open_points = student.doubts + student.unmarked
+        open_points = student.doubts + student.conflicts + student.unmarked
         if student.blocking_doubt or (open_points and not auto_only):
             pending[student.id] = open_points
             needs_person |= not student.blocking_doubt
@@ -201,12 +201,13 @@ def _grades(
         if auto_only and student.doubts:
             fate = "is left empty" if score is None else "may be too low"
             remarks.append(f"The grade of {student.id} {fate}. {sentences(student.doubts)}")
-        cells = (cell for each in student.notebooks.values() for cell in each.cells.values())
+        cells = (c for n in student.notebooks.values() for c in n.cells.values() if not c.conflict)
         comments = [_EARLIER * cell.comment_is_old + cell.comment for cell in cells if cell.comment]
         grades.append(Grade(_identity(book, student), score, "\n\n".join(comments)))
     if pending:
         advice = (
-            "Mark answers with `autograder mark --out marking`, or in Formgrader. Once you have "
+            "Mark answers with `autograder mark --out marking`, or in Formgrader. Choose between "
+            "conflicting marks with `autograder mark --settle`. Once you have "
             "looked into a doubt, settle it with --reviewed STUDENT. "
             "--auto-only exports the automatic points alone."
         )

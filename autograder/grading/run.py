@@ -187,6 +187,8 @@ def _summarise(
         )
     for item in intake.unassigned:
         say(f"Not assigned to anyone: {item.file}. {item.reason}")
+    if conflicts := sum(len(student.conflicts) for student in students):
+        say(f"To settle: {counted(conflicts, 'conflict')}. Run `autograder mark --settle`.")
     if unmarked := sum(len(student.unmarked) for student in students):
         say(f"To mark: {counted(unmarked, 'written answer')}. Run `autograder mark --out marking`.")
     for warning in folder.warnings:

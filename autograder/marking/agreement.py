@@ -5,7 +5,6 @@ from itertools import combinations
 from statistics import fmean
 
 from autograder.marking.answers import Answer, Mark
-from autograder.marking.merging import described
 from autograder.results import number
 from evalharness.intervals import wilson_interval
 from evalharness.text import counted
@@ -25,9 +24,7 @@ def agreement_report(answers: list[Answer]) -> Iterator[str]:
     if differing:
         yield "  Where they differ, the widest gap first:"
     for answer in sorted(differing, key=_gap, reverse=True):
-        views = ", ".join(
-            f"{m} {described(mark)}" for m, mark in sorted(answer.record.marks.items())
-        )
+        views = ", ".join(f"{m} {mark}" for m, mark in sorted(answer.record.marks.items()))
         yield f"    {answer.label}, criterion {', '.join(_disputed_criteria(answer))}: {views}"
 
 

@@ -1,17 +1,21 @@
-"""`autograder mark` writes the markers' pages, and imports their sheets."""
+"""`autograder mark` writes the markers' pages, imports their sheets, and settles conflicts."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from rich.console import Console
 
 from autograder.gradebook.settings import Say
 from autograder.gradebook.storage import Book
+from autograder.grading.identities import require_student
 from autograder.grading.publishing import graded_book, nothing_graded, publish
 from autograder.marking.agreement import agreement_report
-from autograder.marking.answers import Answer, read_answers, save_record
+from autograder.marking.answers import Answer, Mark, read_answers, save_record, store_mark
 from autograder.marking.merging import Outcome, merge
 from autograder.marking.page import is_page, marking_page
 from autograder.marking.questions import Question, questions_in
+from autograder.marking.settling import ask_for_mark
 from autograder.marking.sheets import read_sheet
 from autograder.marking.team import Team
 from autograder.reports.folder import ResultsFolder
@@ -20,10 +24,7 @@ from evalcourse.errors import CourseError
 from evalharness.text import counted, printable
 from evalharness.textfiles import write_atomically
 
-_HOW_TO_SETTLE = (
-    "To settle a conflict, import only the sheet that should count, with --overwrite, "
-    "or set the score in Formgrader."
-)
+_HOW_TO_SETTLE = "The export waits until you have chosen, with: autograder mark --settle"
 
 
 def write_pages(course: Course, out: Path, team: Team, say: Say) -> None:
@@ -38,7 +39,7 @@ def write_pages(course: Course, out: Path, team: Team, say: Say) -> None:
     with _book_with_questions(course, say) as (book, questions):
         heading = ResultsFolder(course, book.lessons).heading
 
-        def share_out() -> tuple[dict[str, tuple[int, bytes]], int]:
+        def share_out() -> tuple[dict[str, tuple[int, bytes]], int, int]:
             answers, pages = read_answers(book, questions), {}
             moved = sum(a.needs_mark and a.record.team not in ("", team.key) for a in answers)
             groups = _by_question(answers, questions)
@@ -50,11 +51,13 @@ def write_pages(course: Course, out: Path, team: Team, say: Say) -> None:
                 shares = [team.waiting_for(marker, group) for group in groups]
                 if count := sum(map(len, shares)):
                     pages[marker] = count, marking_page(heading, marker, shares, course.source)
-            return pages, moved
+            return pages, moved, sum(answer.in_conflict for answer in answers)
 
-        pages, moved = book.transact(share_out)
+        pages, moved, conflicts = book.transact(share_out)
     for line in _describe(questions, book):
         say(line)
+    if conflicts:
+        say(f"{counted(conflicts, 'open conflict')}. {_HOW_TO_SETTLE}")
     if not pages:
         say("No answer waits for a mark, so no page was written.")
         return
@@ -79,26 +82,70 @@ def write_pages(course: Course, out: Path, team: Team, say: Say) -> None:
 def import_sheets(course: Course, files: Sequence[Path], say: Say, *, overwrite: bool) -> bool:
     """Return whether every mark was taken in."""
     with _book_with_questions(course, say) as (book, questions):
-        outcome, report = book.transact(_take_in, book, questions, files, overwrite)
+        outcome, conflicts, report = book.transact(_take_in, book, questions, files, overwrite)
         _, moves = publish(book, ResultsFolder(course, book.lessons))
     say(f"Imported {counted(outcome.stored, 'mark')}; {outcome.unchanged} unchanged.")
     for title, lines in (
         ("Replaced:", outcome.replaced),
         (f"Refused {counted(len(outcome.refusals), 'row')}:", outcome.refusals),
-        (f"{counted(len(outcome.conflicts), 'conflict')}, not imported:", outcome.conflicts),
+        ("Kept, although a row that was imported before has another score:", outcome.kept),
+        (f"{counted(len(conflicts), 'open conflict')}:", conflicts),
     ):
         if lines:
             say(printable("\n  ".join([title, *lines])))
-    if outcome.conflicts:
+    if conflicts:
+        if overwrite:
+            say("--overwrite takes only new or changed rows, or the sheet's one open conflict.")
         say(_HOW_TO_SETTLE)
     for line in [*moves, *report]:
         say(printable(line))
-    return not (outcome.refusals or outcome.conflicts)
+    return not (outcome.refusals or conflicts)
+
+
+def settle_conflicts(course: Course, students: Sequence[str], console: Console) -> bool:
+    """Ask about each open conflict, or each marked answer of `students`. Return if none is left."""
+    with _book_with_questions(course, console.print) as (book, questions):
+        for student in students:
+            require_student(student, book.transact(book.student_ids), "in the gradebook")
+
+        def read_all() -> list[Answer]:
+            answers = read_answers(book, questions)
+            for answer in answers:
+                save_record(book, answer)  # This drops a conflict about an earlier mark scheme.
+            return answers
+
+        answers = book.transact(read_all)
+        left = {answer.id for answer in answers if answer.in_conflict}
+        named = [each for each in answers if each.student in students and each.record.marks]
+        asked = named if students else [answer for answer in answers if answer.in_conflict]
+        if students and not asked:
+            console.print(f"No sheet has marked an answer of {', '.join(students)}.")
+        try:
+            with suppress(EOFError, KeyboardInterrupt):
+                for at, answer in enumerate(asked, 1):
+                    console.rule(f"{at} of {len(asked)}: {answer.label}")
+                    if mark := ask_for_mark(answer, console):
+                        book.transact(_settle, book, answer, mark)
+                        left.discard(answer.id)
+        finally:
+            _, moves = publish(book, ResultsFolder(course, book.lessons))
+    for line in (*moves, f"Still open: {counted(len(left), 'conflict')}."):
+        console.print(line)
+    return not left
+
+
+def _settle(book: Book, shown: Answer, mark: Mark) -> None:
+    (answer,) = read_answers(book, [shown.question], shown.student)
+    if answer.cell != shown.cell:
+        raise CourseError(f"{answer.label} was changed meanwhile, so that stands. Start again.")
+    store_mark(answer, mark)
+    save_record(book, answer)
 
 
 def _take_in(
     book: Book, questions: list[Question], files: Sequence[Path], overwrite: bool
-) -> tuple[Outcome, list[str]]:
+) -> tuple[Outcome, list[str], list[str]]:
+    """Return the outcome, the open conflicts, and the rest of what there is to say."""
     answers, outcome = read_answers(book, questions), Outcome()
     entries, report = [], []
     for path in files:
@@ -111,9 +158,10 @@ def _take_in(
     merge(book, entries, outcome, overwrite=overwrite)
     for group in _by_question(answers, questions):
         report += agreement_report(group)
-    if waiting := sum(answer.grade.needs_manual_grade for answer in answers):
+    conflicts = [f"{a.label}: {a.record.conflict}." for a in answers if a.record.conflict]
+    if waiting := sum(answer.grade.needs_manual_grade for answer in answers) - len(conflicts):
         report.append(f"Still to mark: {counted(waiting, 'answer')}.")
-    return outcome, report
+    return outcome, conflicts, report
 
 
 @contextmanager

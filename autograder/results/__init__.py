@@ -39,11 +39,12 @@ class CellResult:
     comment_is_old: bool = False  # written on an answer that the student has since replaced
     criteria: list[tuple[str, float, float]] = field(default_factory=list)  # text, score, points
     reason: str = ""  # for the manual score, if `autograder adjust` set it
+    conflict: str = ""  # who has which mark; no score counts until a person has settled it
 
     @property
     def earned(self) -> float | None:
         base = self.auto if self.manual is None else self.manual
-        return None if base is None else base + (self.extra or 0)
+        return None if base is None or self.conflict else base + (self.extra or 0)
 
     @property
     def is_unmarked(self) -> bool:
@@ -169,7 +170,8 @@ class StudentResult:
             if undecided := [n for n, cell in cells if cell.is_test and cell.earned is None]:
                 values = {"lesson": name, "cells": undecided, "reason": notebook.fault}
                 found.append(Note("tests_undecided", values))
-            if changed := [n for n, cell in cells if cell.manual is not None and cell.unconfirmed]:
+            scored = [(n, c) for n, c in cells if c.manual is not None and not c.conflict]
+            if changed := [n for n, cell in scored if cell.unconfirmed]:
                 found.append(Note("manual_score_outdated", {"lesson": name, "cells": changed}))
                 found += [n for n in self.lower_manual_scores if n.values["lesson"] == name]
         return found
@@ -200,7 +202,13 @@ class StudentResult:
 
     @property
     def unmarked(self) -> list[Note]:
-        return [Note("to_mark", at) for at, cell in self._placed_cells() if cell.is_unmarked]
+        cells = self._placed_cells()
+        return [Note("to_mark", at) for at, c in cells if c.is_unmarked and not c.conflict]
+
+    @property
+    def conflicts(self) -> list[Note]:
+        cells = self._placed_cells()
+        return [Note("conflict", at | {"marks": c.conflict}) for at, c in cells if c.conflict]
 
     @property
     def problems(self) -> list[Note]:
@@ -239,7 +247,7 @@ class StudentResult:
     @property
     def notes(self) -> list[Note]:
         """This is everything that the instructor may want to know, the urgent first."""
-        notes = self.doubts + self.not_found + self.problems
+        notes = self.doubts + self.conflicts + self.not_found + self.problems
         notes += self.lower_manual_scores + self.old_comments
         if self.status == "missing" and not self.state.reviewed:
             notes.append(Note("nothing_handed_in"))

@@ -1,13 +1,18 @@
 """A class with written answers, made by copying one graded student's rows and notebook."""
 
 import csv
+import io
 import json
+import re
 from html.parser import HTMLParser
+from unittest.mock import patch
 
-from autograder.marking.run import import_sheets, write_pages
+from rich.console import Console
+
+from autograder.marking.run import import_sheets, settle_conflicts, write_pages
 from autograder.marking.team import Team
 from evalcourse.course import Course
-from tests.autograder.grading.helpers import SCORING, editing_master, gradebook
+from tests.autograder.grading.helpers import SCORING, editing_master, feedback, gradebook
 from tests.courses import enter_course
 from tests.helpers import ROOT, cell_of
 
@@ -62,6 +67,19 @@ def take_in(root, *sheets, overwrite=False, complete=True):
     )
     assert was_complete == complete, printed
     return "\n".join(printed)
+
+
+def settle(root, *replies, students=()):
+    """What `--settle` prints when these lines are typed, and the input then ends."""
+    printed = io.StringIO()
+    with patch("sys.stdin", io.StringIO("".join(f"{reply}\n" for reply in replies))):
+        console = Console(file=printed, markup=False, width=200)
+        settle_conflicts(Course(enter_course(root)), students, console)
+    return printed.getvalue()
+
+
+def criteria_shown(root, student):
+    return re.findall(r"group criterion.*?<b>([\d.]+)</b>", feedback(root, student))
 
 
 class Page(HTMLParser):

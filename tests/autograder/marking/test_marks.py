@@ -1,7 +1,6 @@
 """Answers are shared out, and sheets come back into the gradebook."""
 
 import csv
-import re
 
 import pytest
 
@@ -18,7 +17,14 @@ from tests.autograder.grading.helpers import (
     mark_by_hand,
     work,
 )
-from tests.autograder.marking.helpers import Page, hand_out, stored, take_in, with_class
+from tests.autograder.marking.helpers import (
+    Page,
+    criteria_shown,
+    hand_out,
+    stored,
+    take_in,
+    with_class,
+)
 from tests.helpers import cell_of, run, save, untouched
 
 ADA = "Because."
@@ -29,10 +35,6 @@ FULL, SEVEN = [2, 2, 2, 2, 2], [2, 1, 2, 0, 2]
 def team(root):
     """Six answers wait: Ada's, and one from each of five others."""
     return with_class(root, {name: f"By {name}." for name in ("dee", "eve", "fay", "gus", "hal")})
-
-
-def criteria_shown(root, student):
-    return re.findall(r"group criterion.*?<b>([\d.]+)</b>", feedback(root, student))
 
 
 @pytest.mark.exhaustive
@@ -54,10 +56,11 @@ def test_the_student_sees_each_criterion_until_formgrader_gives_another_score(te
     assert "&lt;b&gt;Scope" in feedback(team, "ada") and "Model answer" not in feedback(team, "ada")
     assert "Imported 0 marks; 1 unchanged" in take_in(team, sheet)
     mark_by_hand(team, "ada", "why", 9)
-    assert "the gradebook has 9, but" in take_in(team, sheet, complete=False)
+    assert "(ada, why): 9" in take_in(team, sheet, overwrite=True).partition("Kept")[2]
     assert stored(team, "ada")[0] == 9 and criteria_shown(team, "ada") == []
-    assert "9 is now 7.5" in take_in(team, sheet, overwrite=True)
-    assert stored(team, "ada") == (7.5, "<b>Scope</b>?")
+    sheet = Page(team).sheet({ADA: [*SEVEN, "<b>Scope</b>?"]})
+    assert "9 is now 7" in take_in(team, sheet, overwrite=True)
+    assert stored(team, "ada") == (7, "<b>Scope</b>?")
 
 
 def test_a_comment_from_formgrader_is_never_lost_unasked(team):
@@ -65,11 +68,11 @@ def test_a_comment_from_formgrader_is_never_lost_unasked(team):
     for student in ("ada", "dee"):
         mark_by_hand(team, student, "why", None, "See me.")
     sheet = Page(team).sheet({ADA: SEVEN, "By dee.": [*SEVEN, "Fine."]})
-    assert "the gradebook has the comment 'See me.'" in take_in(team, sheet, complete=False)
+    assert "the comment would replace 'See me.'" in take_in(team, sheet, complete=False)
     assert (stored(team, "ada"), stored(team, "dee")) == ((7, "See me."), (None, "See me."))
 
 
-def test_two_sheets_of_one_marker_conflict(team):
+def test_two_sheets_of_one_marker_that_differ_are_refused(team):
     hand_out(team)
     old, new = Page(team).sheet({ADA: FULL}, "old"), Page(team).sheet({ADA: SEVEN}, "new")
     assert "one marker's rows differ" in take_in(team, old, new, overwrite=True, complete=False)
@@ -173,14 +176,12 @@ def test_agreement_is_reported_and_a_dispute_waits_for_a_person(team):
     assert "5 on criterion 1, 4 on criterion 2, 6 on criterion 3" in printed
     assert "(ada, why), criterion 2, 4: ann 10 (2+2+2+2+2), bo 7 (2+1+2+0+2)" in printed
     assert [stored(team, name) for name in ("ada", "dee", "eve", "fay")] == [
-        (None, None),
-        (None, None),
+        (None, "Fine."),
+        (None, "Fine."),
         (7, "Thin.\nFine."),
         (7, "Fine."),
     ]
-    assert "2 conflicts" in take_in(team, bo, complete=False)  # Ann's marks are remembered
-    take_in(team, bo, overwrite=True)
-    assert stored(team, "ada") == (7, "Fine.") and stored(team, "eve") == (7, "Thin.\nFine.")
+    assert "2 open conflicts" in take_in(team, bo, complete=False)  # Ann's marks are remembered
 
 
 @pytest.mark.parametrize(
