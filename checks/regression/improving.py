@@ -1,11 +1,11 @@
 """Follow-up 3: what an improved rule must do. No check reads a test ticket."""
 
-import weakref
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, lru_cache
-from typing import Any
+from functools import cache, lru_cache, partial
+from itertools import repeat
+from typing import Any, NoReturn
 
 from evalcourse.checks.model import Exercise, Status
 from evalcourse.checks.overrides import Steps
@@ -15,15 +15,12 @@ from evalcourse.given import LABELS, keyword_predictor, negation_predictor, pars
 
 from . import recorded
 
-CORE_STEPS = (
-    "prepare_eval_cases",
-    "score_response",
-    "run_eval",
-    "select_candidate",
-    "final_evaluation",
-)
+Cases = Sequence[dict[str, str]]
+DEV_SIZE, TARGET, BETTER_CATEGORIES = 80, 56, 2
 BASELINE = {"direct": 24, "negation": 8, "paraphrase": 4, "typo": 7}  # negation-v1 on dev
-TARGET = 56
+BASELINE_TOTAL, TARGET_SHARE = sum(BASELINE.values()), f"{TARGET / DEV_SIZE:.0%}"
+BASELINE_IN_WORDS = ", ".join(f"{right} `{category}`" for category, right in BASELINE.items())
+BATCH = 10  # enough for a quick click, and few enough for a slow rule to stay in time
 ODD_TEXTS = {
     "Mijn modem is kapot.": "a short ticket",
     "": "an empty text",
@@ -37,9 +34,6 @@ ODD_TEXTS = {
     "Één café, €5 \N{THUMBS UP SIGN} 你好": "a text with accents and symbols",
     "woord " * 300 + " " * 3000 + "einde": "a long text",
 }
-_BATCH = 10  # enough for a quick click, and few enough for a slow rule to stay in time
-Cases = Sequence[dict[str, str]]
-_replies: dict[int, dict[str, Any]] = {}  # by the id of a Subject, and by text
 
 
 def _lesson_calls(steps: Steps) -> None:
@@ -54,9 +48,6 @@ def _lesson_calls(steps: Steps) -> None:
 
 EXERCISE = Exercise(
     "improved_predictor",
-    assignment="regression",
-    notebook="03_real_model",
-    needs=CORE_STEPS,
     hints=(
         "Do not start from nothing. Lower-case the text, try a few patterns of your own, and "
         "hand whatever they do not settle to `negation_predictor(text)`.",
@@ -75,104 +66,81 @@ def dev_cases() -> Cases:
 
 
 @lru_cache(maxsize=64)
-def _parsed(reply: str) -> Any:
+def parsed(reply: str) -> Any:
     with suppress(ValueError):
         return parse_contract_json(reply)
     return reply
 
 
-def label_in(reply: Any) -> str | None:
-    parsed = _parsed(reply) if isinstance(reply, str) else None
-    return next((label for label in LABELS if parsed == {"label": label}), None)
-
-
-def _label_read_kindly(reply: Any) -> str | None:
-    reply = _parsed(reply) if isinstance(reply, str) else reply
+def label_meant(reply: Any) -> str | None:
+    """A bare label, a dict or capitals will do, since the form is charged under rule 1."""
+    reply = parsed(reply) if isinstance(reply, str) else reply
     label = reply if isinstance(reply, str) else pick(reply, "label")
-    return label.lower() if isinstance(label, str) and label.lower() in LABELS else None
+    return label.lower() if isinstance(label, str) else None
 
 
-def _replies_of(predict: Subject) -> dict[str, Any]:
-    """All five rules read the dev tickets. Within one click they share the replies."""
-    if id(predict) not in _replies:
-        _replies[id(predict)] = {}
-        weakref.finalize(predict, _replies.pop, id(predict))
-    return _replies[id(predict)]
+def replies_to(predict: Subject, texts: Sequence[str], given: str) -> list[Any]:
+    def ask(batch: Sequence[str]) -> list[Any]:
+        replies = predict.results((text,) for text in batch)
+        # Single calls say which one fails, and how.
+        return replies if all(map(returned, replies)) else [predict(t, given=given) for t in batch]
+
+    batches = [tuple(texts[at : at + BATCH]) for at in range(0, len(texts), BATCH)]
+    return [reply for batch in batches for reply in predict.once(batch, partial(ask, batch))]
 
 
-def ask_each(predict: Subject, asked: Sequence[tuple[str, str]]) -> list[Any]:
-    """The reply to each text. `asked` pairs a text with the words for its kind."""
-    replies: list[Any] = []
-    for at in range(0, len(asked), _BATCH):
-        replies += predict.results((text,) for text, _ in asked[at : at + _BATCH])
-        if not all(map(returned, replies)):  # single calls say which one fails, and how
-            replies = [predict(text, given=given) for text, given in asked]
-            break
-    _replies_of(predict).update(zip((text for text, _ in asked), replies, strict=True))
-    return replies
-
-
-def label_meant(predict: Subject, text: str) -> str | None:
-    """Also from a bare label, a dict or capitals, so that a slip in the form is charged once."""
-    known = _replies_of(predict)
-    if text not in known:
-        known[text] = predict(text, given="a dev ticket")
-    return _label_read_kindly(known[text])
+def labels_of(predict: Subject, cases: Cases, spell: Callable[[str], str] = str) -> list[Any]:
+    texts = [spell(case["input"]) for case in cases]
+    given = "a dev ticket" if spell is str else "a ticket in another letter case"
+    return [label_meant(reply) for reply in replies_to(predict, texts, given)]
 
 
 def right_by_category(predict: Subject, cases: Cases) -> Counter[str]:
-    # Either spelling counts, so that a slip in letter case is charged once too.
-    return Counter(
-        case["category"]
-        for case in cases or dev_cases()
-        if label_meant(predict, case["input"]) == case["expected"]
-        or label_meant(predict, case["input"].lower()) == case["expected"]
-    )
+    """Either spelling counts, since a slip in letter case is charged under rule 2."""
+    lower = labels_of(predict, cases[::-1], str.lower)[::-1]  # as rule 2 has asked them already
+    both = zip(cases, labels_of(predict, cases), lower, strict=True)
+    return Counter(case["category"] for case, *labels in both if case["expected"] in labels)
 
 
-def _fail_score(message: str, expected: str, got: str) -> None:
+def fail_score(message: str, expected: str, got: str) -> NoReturn:
     # The last ticket that happened to be sent explains nothing about a score.
     raise Finding(Status.FAILED, message, {"Your score on dev": got, "Expected": expected})
 
 
 def expect_at_least(predict: Subject, cases: Cases, least: int) -> None:
-    right = right_by_category(predict, cases).total()
-    if right < least:
+    if (right := right_by_category(predict, cases).total()) < least:
         message = "Your rule gets too few dev tickets right. Read its misses, and change one thing."
-        _fail_score(message, f"at least {least}", f"{right} of 80")
+        fail_score(message, f"at least {least}", f"{right} of {DEV_SIZE}")
 
 
-def _alternating_case(text: str) -> str:
-    return "".join(c.upper() if n % 2 else c.lower() for n, c in enumerate(text))
-
-
-def expect_same_label(predict: Subject, cases: Cases, respell: Callable[[str], str]) -> None:
-    known, given = dict(_replies_of(predict)), "a ticket in another letter case"
-    pairs = [(case["input"], respell(case["input"])) for case in cases]
-    asked = []
-    for text, respelled in pairs:
-        asked += [(text, "a dev ticket")] * (text not in known) + [(respelled, given)]
-    replies = iter(ask_each(predict, asked))
-    for text, respelled in pairs:
-        label = _label_read_kindly(known[text] if text in known else next(replies))
-        other = _label_read_kindly(next(replies))
+def expect_same_label(predict: Subject, cases: Cases, spell: Callable[[str], str]) -> None:
+    labels = labels_of(predict, cases)
+    # Backwards, so that a label which depends on the call before it shows too.
+    others = labels_of(predict, cases[::-1], spell)[::-1]
+    for case, label, other in zip(cases, labels, others, strict=True):
         if other != label:
+            is_steady = all(label_meant(predict(case["input"])) == label for _ in range(8))
+            assert is_steady, "The same ticket gets another label when it is asked again."
+            predict(spell(case["input"]))  # the last call is the one that is shown
             message = "Your label changes with the letter case. Lower-case the text first."
-            if any(_label_read_kindly(predict(text)) != label for _ in range(8)):
-                message = "The same ticket gets another label when it is asked again."
-            predict(respelled, given=given)  # the last call is the one that is shown
             predict.expect(other, label, message, part="label")
 
 
+def alternating_case(text: str) -> str:
+    return "".join(c.upper() if n % 2 else c.lower() for n, c in enumerate(text))
+
+
 @EXERCISE.rule("improves")
-def keeps_the_contract(predict: Subject, texts: Mapping[str, str] | None = None) -> None:
+def keeps_the_contract(predict: Subject, texts: Mapping[str, str] = ODD_TEXTS) -> None:
     """For any string, even an empty one, return a well-formed reply: JSON text such as
     `'{"label": "vraag"}'`, with one of the four `LABELS`."""
+    answered = [(text, given, predict(text, given=given)) for text, given in texts.items()]
     # The dev tickets reach the branches that the learner wrote for them.
-    texts = texts or ODD_TEXTS | {case["input"]: "a dev ticket" for case in dev_cases()}
-    asked = list(texts.items())
-    for (text, given), reply in zip(asked, ask_each(predict, asked), strict=True):
-        if label_in(reply) is None:
+    tickets = [case["input"] for case in dev_cases()]
+    replies = replies_to(predict, tickets, "a dev ticket")
+    answered += zip(tickets, repeat("a dev ticket"), replies)
+    for text, given, reply in answered:
+        if not isinstance(reply, str) or parsed(reply) not in [{"label": each} for each in LABELS]:
             predict(text, given=given)  # the last call is the one that is shown
             advice = "Every `return` must give JSON text with a label. `json.dumps` makes it."
             if isinstance(reply, str) and '"label"' in reply:
@@ -184,34 +152,32 @@ def keeps_the_contract(predict: Subject, texts: Mapping[str, str] | None = None)
 @EXERCISE.rule("improves")
 def ignores_letter_case(predict: Subject) -> None:
     """A dev ticket gets the same label in capitals, in lower case or in any mix of the two."""
-    # In two orders, so that a label which depends on the call before it shows too.
-    expect_same_label(predict, dev_cases()[::-1], str.lower)
-    expect_same_label(predict, dev_cases(), str.upper)
-    expect_same_label(predict, dev_cases()[::5], _alternating_case)
+    for spell in (str.lower, str.upper, alternating_case):
+        expect_same_label(predict, dev_cases(), spell)
 
 
 @EXERCISE.rule("improves")
 def beats_the_baseline(predict: Subject, cases: Cases = ()) -> None:
-    """It gets more of the 80 dev tickets right than the 43 of `negation-v1`."""
-    expect_at_least(predict, cases, sum(BASELINE.values()) + 1)
+    """It gets more of the {DEV_SIZE} dev tickets right than the {BASELINE_TOTAL} of
+    `negation-v1`."""
+    expect_at_least(predict, cases or dev_cases(), BASELINE_TOTAL + 1)
 
 
 @EXERCISE.rule("categories")
 def no_category_worse(predict: Subject, cases: Cases = ()) -> None:
-    """On dev, at least two categories get better than under `negation-v1`, and none gets worse.
-    That variant gets 24 `direct`, 8 `negation`, 4 `paraphrase` and 7 `typo` tickets right."""
-    right = right_by_category(predict, cases)
+    """On dev, at least {BETTER_CATEGORIES} categories get better than under `negation-v1`, and none
+    gets worse. That variant gets these tickets right: {BASELINE_IN_WORDS}."""
+    right = right_by_category(predict, cases or dev_cases())
     got, before = (", ".join(f"{n} {tally[n]}" for n in BASELINE) for tally in (right, BASELINE))
     for name, least in BASELINE.items():
         if right[name] < least:
             message = f"The category `{name}` got worse. Read its misses: a pattern is too greedy."
-            _fail_score(message, f"at least {before}", got)
-    if sum(right[name] > BASELINE[name] for name in BASELINE) < 2:
-        message = "Fewer than two categories got better."
-        _fail_score(message, f"two above {before}", got)
+            fail_score(message, f"at least {before}", got)
+    if sum(right[name] > BASELINE[name] for name in BASELINE) < BETTER_CATEGORIES:
+        fail_score("Too few categories got better.", f"{BETTER_CATEGORIES} above {before}", got)
 
 
 @EXERCISE.rule("target")
 def reaches_the_target(predict: Subject, cases: Cases = ()) -> None:
-    """It gets at least 56 of the 80 dev tickets right, which is 70%."""
-    expect_at_least(predict, cases, TARGET)
+    """It gets at least {TARGET} of the {DEV_SIZE} dev tickets right, which is {TARGET_SHARE}."""
+    expect_at_least(predict, cases or dev_cases(), TARGET)

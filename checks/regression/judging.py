@@ -1,80 +1,53 @@
-"""Follow-up 2: the rules for measuring a judge."""
+"""Follow-up 2: the rules for measuring a judge.
 
-from collections.abc import Sequence
-from dataclasses import replace
+A plan has a word for each item: its reference (P or F), and then the judge's reply, which is P, F,
+? for an unusable one, or - for none. So `FP` is a false pass.
+"""
+
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from evalcourse.checks import forms
 from evalcourse.checks.model import Exercise
-from evalcourse.checks.plain import preview, same
+from evalcourse.checks.plain import same
 from evalcourse.checks.subject import Subject, pick
 
 from .earlier_results import expect_own_result
 
-# An item's id, its reference, the judge's reply (... for none), and what that amounts to.
-Plan = Sequence[tuple[Any, str, Any, str]]
-KEYS = (
-    "agreement",
-    "false_passes",
-    "false_fails",
-    "unusable",
-    "false_pass_rate",
-    "false_fail_rate",
+WORDS = {"P": "PASS", "F": "FAIL", "?": "Hm?"}
+LISTS = {"false_passes": ["FP"], "false_fails": ["PF"], "unusable": ["P?", "F?", "P-", "F-"]}
+SHARES = {"agreement": "PF", "false_pass_rate": "F", "false_fail_rate": "P"}  # of which references
+MIXED = "FP PP PF FF FP FF FF"
+# A plan, what kind of input it is, and its three SHARES.
+Examples = Sequence[tuple[str, str, Sequence[float | None]]]
+EXAMPLES: Examples = (
+    (MIXED, "sound items", (4 / 7, 2 / 5, 1 / 2)),
+    ("PP FF FF", "a flawless judge", (1.0, 0.0, 0.0)),
+    ("FP PF FP", "a judge that is always wrong", (0.0, 1.0, 1.0)),
+    ("PF FF PF FF", "a judge that fails everything", (0.5, 0.0, 1.0)),
+    (f"{MIXED} F? P?", "items of which some have an unusable reply", (4 / 9, 2 / 6, 1 / 3)),
+    ("F? P?", "replies that are all unusable", (0.0, 0.0, 0.0)),
+    ("P? FP PF" + " PP" * 300, "items of nearly one reference", (300 / 303, 1.0, 1 / 302)),
+    ("PP", "a single item, with the reference PASS", (1.0, None, 0.0)),
+    ("F?", "a single item, with the reference FAIL", (0.0, 0.0, None)),
+    ("PP PF P?", "items that all have the reference PASS", (1 / 3, None, 1 / 3)),
+    ("FP FF F?", "items that all have the reference FAIL", (1 / 3, 1 / 3, None)),
 )
-CLEAN: Plan = (
-    ("g", "FAIL", "PASS", "false_passes"),
-    ("f", "PASS", "PASS", "agrees"),
-    ("e", "PASS", "FAIL", "false_fails"),
-    ("d", "FAIL", "FAIL", "agrees"),
-    ("c", "FAIL", "PASS", "false_passes"),
-    ("b", "FAIL", "FAIL", "agrees"),
-    ("a", "FAIL", "FAIL", "agrees"),
+# In no order that sorting gives, and some much like another.
+IDS = ("j10", "j1", "J1", "j2", " j1", "j", "j01", *(f"i{n}" for n in range(400, 0, -1)))
+# What kind of reply it is, the plain reply that it amounts to, and some replies of that kind.
+ODD_REPLIES: Sequence[tuple[str, str, Sequence[Any]]] = (
+    ("a verdict amid words", "?", ["I cannot PASS this.", "Verdict: FAIL", "FAIL\nIt is wrong."]),
+    ("a verdict in lower case with white space around it", "P", [" pass\n"]),
+    ("a verdict in mixed case amid much white space", "F", ["\t" + " " * 5000 + "fAIL\r\n"]),
+    ("a verdict with signs around it", "?", ["PASS.", "FAIL!", '"PASS"', "**FAIL**"]),
+    ("a word much like a verdict", "?", ["Passed", "PAS", "PA SS", "Yes"]),
+    *((f"a reply that is {kind}", "?", [reply]) for reply, kind in forms.BLANK + forms.NOT_TEXT),
+    ("a verdict as bytes, in a list or in a dict", "?", [b"PASS", ["PASS"], {"verdict": "FAIL"}]),
 )
-# A reply, the plain reply that it amounts to, and what kind of reply it is.
-ODD_REPLIES: Sequence[tuple[Any, str, str]] = (
-    ("I cannot PASS this.", "Hm?", "a verdict inside a sentence"),
-    (" pass\n", "PASS", "a verdict in lower case with white space around it"),
-    ("Fail", "FAIL", "a verdict in mixed letter case"),
-    ("\t" + " " * 5000 + "fAIL\r\n", "FAIL", "a verdict with much white space around it"),
-    ("PASS.", "Hm?", "a verdict with a full stop"),
-    ("FAIL!", "Hm?", "a verdict with an exclamation mark"),
-    ('"PASS"', "Hm?", "a verdict in quotes"),
-    ("**FAIL**", "Hm?", "a verdict in bold"),
-    ("Verdict: FAIL", "Hm?", "a verdict after other text"),
-    ("FAIL\nIt is wrong.", "Hm?", "a verdict with a second line"),
-    ("Passed", "Hm?", "a word that starts with a verdict"),
-    ("PAS", "Hm?", "a part of a verdict"),
-    ("PA SS", "Hm?", "a verdict with a space in it"),
-    ("Yes", "Hm?", "another word for a verdict"),
-    ("", "Hm?", "an empty reply"),
-    (" \n", "Hm?", "a blank reply"),
-    (None, "Hm?", "a reply that is None"),
-    (True, "Hm?", "a reply that is a Boolean"),
-    (0, "Hm?", "a reply that is a number"),
-    (b"PASS", "Hm?", "a reply that is bytes"),
-    (["PASS"], "Hm?", "a reply that is a list"),
-    ({"verdict": "FAIL"}, "Hm?", "a reply that is a dict"),
-)
-FAULTY_REFERENCES: Sequence[tuple[Any, str]] = (
-    ("pass", "a mistyped reference"),
-    ("Fail", "a reference in mixed letter case"),
-    ("FAIL ", "a reference with a space after it"),
-    ("PASS\n", "a reference with a line break after it"),
-    ("PASSED", "a reference that only starts with a verdict"),
-    ("PAS", "a reference that is part of a verdict"),
-    ("", "an empty reference"),
-    (None, "a reference that is None"),
-    (True, "a reference that is a Boolean"),
-    (0, "a reference that is a number"),
-    (["PASS"], "a reference that is a list"),
-)
-# So plainly unusable that a lenient reader agrees: that slip is charged under its own rule.
-MUTE: Plan = (("y", "FAIL", "Hm?", "unusable"), ("z", "PASS", "Hm?", "unusable"))
-LOOKALIKE_IDS = ("j10", "j1", "J1", "j2", " j1", "j", "j01")
 
 EXERCISE = Exercise(
     "measure_judge",
-    assignment="regression",
-    notebook="02_judge",
     hints=(
         "Walk through `items`, not through `replies`. Each item lands in exactly one of four "
         "places: the judge agrees, passes it falsely, fails it falsely, or says nothing usable.",
@@ -86,304 +59,190 @@ EXERCISE = Exercise(
 )
 
 
-def arguments(plan: Plan) -> tuple[list[dict[str, Any]], dict[str, Any]]:
-    items = [{"id": name, "reference": reference} for name, reference, _, _ in plan]
+def arguments(plan: str, ids: Sequence[Any] = IDS) -> tuple[list[Any], dict[Any, Any]]:
+    named = list(zip(ids, plan.split(), strict=False))
+    items = [{"id": name, "reference": WORDS[word[0]]} for name, word in named]
     # Backwards, so that pairing by position shows.
-    return items, {name: reply for name, _, reply, _ in plan[::-1] if reply is not ...}
+    return items, {name: WORDS[word[1]] for name, word in named[::-1] if word[1] != "-"}
 
 
-def renamed(plan: Plan, names: Sequence[Any]) -> Plan:
-    return [(name, *item[1:]) for name, item in zip(names, plan, strict=True)]
+def ids_under(key: str, plan: str, ids: Sequence[Any] = IDS) -> list[Any]:
+    return [name for name, word in zip(ids, plan.split(), strict=False) if word in LISTS[key]]
 
 
-def only(plan: Plan, *outcomes: str) -> Plan:
-    return [item for item in plan if item[3] in outcomes]
+def unordered(value: Any) -> Any:
+    """Sort a list, or a result's lists, so that their order is charged under rule 3 only."""
+    if isinstance(value, dict):
+        return {key: unordered(part) for key, part in value.items()}
+    return sorted(value, key=repr) if isinstance(value, list) else value
 
 
-def replying(reply: Any, means: str, names: Sequence[Any] = ("p", "q")) -> Plan:
-    """This reply to an item of each reference. It `means` PASS, FAIL or nothing."""
-    outcomes = {"PASS": ("agrees", "false_passes"), "FAIL": ("false_fails", "agrees")}
-    on_right, on_wrong = outcomes.get(means, ("unusable", "unusable"))
-    return [(names[0], "PASS", reply, on_right), (names[1], "FAIL", reply, on_wrong)]
+def results(measure: Subject, examples: Examples, ids: Sequence[Any] = IDS) -> Iterator[Any]:
+    """Yield each example with its result. A crash on a rate of None is charged under rule 8."""
+    for plan, given, shares in examples:
+        seen = measure.observe(*arguments(plan, ids))
+        if not (seen.raised and None in shares):
+            measure.expect_no_error(given=given)
+            yield plan, given, dict(zip(SHARES, shares, strict=True)), seen.value
 
 
-def part_of(measure: Subject, plan: Plan, key: str, given: str = "sound items") -> Any:
-    return pick(measure(*arguments(plan), given=given), key)
-
-
-def _misread_verdicts(measure: Subject) -> str:
-    """A slip in reading `parse_verdict`, told from what a flawless and a contrary judge get."""
-    probe = replace(measure)  # the failed call must stay the one that is shown
-
-    def result_for(on_right: str, on_wrong: str) -> Any:
-        plan = [("right", "PASS", on_right, ""), ("wrong", "FAIL", on_wrong, "")]
-        return probe.observe(*arguments(plan)).value
-
-    flawless, contrary = result_for("PASS", "FAIL"), result_for("FAIL", "PASS")
-    if same([pick(flawless, "unusable"), pick(contrary, "unusable")], [["wrong"], ["right"]]):
-        return (
-            "Your function lists a FAIL as unusable. Test with `verdict is None`: "
-            "`not verdict` is also true for `False`."
-        )
-    agreement = pick(flawless, "agreement")
-    blind = isinstance(agreement, int | float) and same(pick(contrary, "agreement"), agreement)
-    if blind or same(pick(contrary, "false_passes"), []):
-        return (
-            'Do you compare a verdict with the text "PASS" or "FAIL"? It never equals either: '
-            "`parse_verdict` returns `True`, `False` or `None`."
-        )
+def misreading(measure: Subject) -> str:
+    """Return a tip if the function shows one of the two usual slips with `parse_verdict`."""
+    (result,) = measure.results([arguments("PP FF FP PF", "abcd")])
+    if pick(result, "unusable") == ["b", "d"]:
+        return " Your function lists a FAIL as unusable: `not verdict` is also true for `False`."
+    if pick(result, "false_passes") in ([], ["a", "c"]):
+        return ' A verdict never equals "PASS" or "FAIL": it is `True`, `False` or `None`.'
     return ""
 
 
-def _follows_from_own_lists(result: Any, plan: Plan, key: str) -> bool:
-    lists = [pick(result, name) for name in KEYS[1:4]]
-    if not all(isinstance(ids, list) for ids in lists) or not (lists[0] or lists[1]):
-        return False
-    if key == "agreement":
-        agreed = len(plan) - sum(map(len, lists))
-        return agreed > 0 and same(pick(result, key), agreed / len(plan))
-    ids, reference = (lists[0], "FAIL") if key == "false_pass_rate" else (lists[1], "PASS")
-    return same(pick(result, key), len(ids) / sum(item[1] == reference for item in plan))
+def expect_ids(measure: Subject, key: str, examples: Examples, tip: str) -> None:
+    for ids, kind in ((IDS, ""), (range(len(IDS)), " with ids that are numbers")):
+        for plan, given, _, result in results(measure, examples, ids):
+            got, expected = pick(result, key), ids_under(key, plan, ids)
+            if key != "unusable" and isinstance(got, list):  # an unusable id here is rule 5's slip
+                got = [name for name in got if name not in ids_under("unusable", plan, ids)]
+            if not same(unordered(got), unordered(expected)):
+                message = f"`{key}` is wrong for {given}{kind}. {tip}{misreading(measure)}"
+                measure.expect(got, expected, message, part=key)
 
 
-def _lists_own_items(result: Any, plan: Plan) -> bool:
-    """A result that is the same for all items is no misread verdict."""
-    known, lists = [name for name, *_ in plan], [pick(result, key) for key in KEYS[1:4]]
-    return all(isinstance(ids, list) and all(name in known for name in ids) for ids in lists)
-
-
-def expect_keys(measure: Subject, plan: Plan) -> None:
-    result = measure(*arguments(plan), given="sound items")
-    if not isinstance(result, dict) or set(result) != set(KEYS):
-        measure.fail("Return a dict with exactly the six keys.", preview(list(KEYS)))
-
-
-def expect_share(
-    measure: Subject, plan: Plan, key: str, share: float, message: str, given: str = "sound items"
-) -> None:
-    got = part_of(measure, plan, key, given)
-    if same(got, share):
-        return
-    slip = _misread_verdicts(measure)
-    # A misread verdict is charged under the lists, and not again for each share made from them.
-    plainest = replace(measure).observe(*arguments(CLEAN)).value
-    is_excused = slip and _follows_from_own_lists(plainest, CLEAN, key)
-    if not (is_excused and _lists_own_items(measure.last.value, plan)):
-        measure.expect(got, share, f"{message} {slip}".strip(), part=key)
-
-
-def _ids(plan: Plan, key: str) -> list[Any]:
-    return [name for name, *_ in only(plan, key)]
-
-
-def _same_ids(got: Any, expected: list[Any]) -> bool:
-    return isinstance(got, list) and same(sorted(got, key=repr), sorted(expected, key=repr))
-
-
-def expect_ids(measure: Subject, plan: Plan, key: str, message: str, given: str) -> None:
-    """In any order, so that a slip in the order is charged once."""
-    got, expected = part_of(measure, plan, key, given), _ids(plan, key)
-    if not _same_ids(got, expected):
-        measure.expect(got, expected, f"{message} {_misread_verdicts(measure)}".strip(), part=key)
-
-
-def expect_order(measure: Subject, plan: Plan) -> None:
-    result = measure.observe(*arguments(plan)).value
-    for key in KEYS[1:4]:
-        if _same_ids(got := pick(result, key), expected := _ids(plan, key)):
-            measure.expect(got, expected, "Keep the ids in the order of `items`.", part=key)
-
-
-def expect_alike(measure: Subject, plan: Plan, plainer: Plan, message: str, given: str) -> None:
-    """Against the function's own result for plainer replies, so that no slip is charged again."""
-    expected = measure(*arguments(plainer), given="sound items")
-    result = measure(*arguments(plan), given=given)
-    if not _same_ids(pick(expected, "unusable"), _ids(plainer, "unusable")):
-        return
-    for key in KEYS:
-        got, wanted = pick(result, key), pick(expected, key)
-        if not (isinstance(wanted, list) and _same_ids(got, wanted)):
-            measure.expect(got, wanted, message, part=key)
-
-
-def expect_reading(
-    measure: Subject, reply: Any, means: str, given: str, rest: Plan = CLEAN
-) -> None:
-    message = (
-        f"Your function misreads {given}. Only a whole PASS or FAIL counts, in any letter case. "
-        "Leave that to `parse_verdict`."
-    )
-    plan, plainer = ([*rest, *replying(each, means)] for each in (reply, means))
-    expect_alike(measure, plan, plainer, message, given)
-
-
-def expect_missing(measure: Subject, plan: Plan, given: str) -> None:
-    plainer = [(n, ref, "Hm?" if reply is ... else reply, what) for n, ref, reply, what in plan]
-    listed = part_of(measure, plan, "unusable", given)
-    if not (isinstance(listed, list) and all(n in listed for n, _, r, _ in plan if r is ...)):
-        expected = _ids(plan, "unusable")
-        measure.expect(listed, expected, "An item without a reply is unusable.", part="unusable")
-    message = "An item without a reply counts just as one with an unusable reply does."
-    expect_alike(measure, plan, plainer, message, given)
-
-
-def expect_ignored(measure: Subject, plan: Plan, strays: dict[str, Any]) -> None:
-    items, replies = arguments(plan)
-    without = measure(items, replies, given="sound items")
-    result = measure(items, strays | replies, given="a reply that belongs to no item")
-    measure.expect(result, without, "A reply that belongs to no item must change nothing.")
-
-
-def expect_no_rate(measure: Subject, plan: Plan) -> None:
-    """All items of the plan have the same reference."""
-    absent, present = KEYS[4:] if plan[0][1] == "PASS" else KEYS[:3:-1]
-    result = measure(*arguments(plan), given="items that all have the same reference")
-    message = "A rate that could not be measured is None, not zero."
-    measure.expect(pick(result, absent), None, message, part=absent)
-    if pick(result, present) is None:
-        message = "A rate whose reference occurs is a number, also when it is zero."
-        measure.fail(message, "a number", got="None", part=present)
+def expect_share(measure: Subject, key: str, examples: Examples, tip: str) -> None:
+    """A share may follow from the function's own lists, since rules 3 to 5 charge for those."""
+    for plan, given, shares, result in results(measure, examples):
+        got, lists = pick(result, key), [pick(result, name) for name in LISTS]
+        size = sum(word[0] in SHARES[key] for word in plan.split())
+        if size and all(isinstance(ids, list) for ids in lists):
+            counts = (size - sum(map(len, lists)), len(lists[0]), len(lists[1]))
+            if same(got, dict(zip(SHARES, counts, strict=True))[key] / size):
+                continue
+        if size:
+            measure.expect(got, shares[key], f"`{key}` is wrong for {given}. {tip}", part=key)
 
 
 @EXERCISE.rule("agreement")
-def six_keys(measure: Subject) -> None:
+def six_keys(measure: Subject, examples: Examples = EXAMPLES) -> None:
     """Return a dict with exactly the keys `agreement`, `false_passes`, `false_fails`, `unusable`,
     `false_pass_rate` and `false_fail_rate`."""
-    for plan in (CLEAN, [*CLEAN, *MUTE]):
-        expect_keys(measure, plan)
-    expect_own_result(measure, arguments(CLEAN), arguments([*CLEAN[1:], *MUTE]))
-    for plan in (only(CLEAN, "agrees"), MUTE):
-        expect_own_result(measure, arguments(plan), arguments(plan))
+    for *_, result in results(measure, examples):
+        has_keys = isinstance(result, dict) and set(result) == {*LISTS, *SHARES}
+        assert has_keys, "Return a dict with exactly the six keys."
+    for earlier, later in ((MIXED, "PF FP F?"), ("PP FF", "PP FF"), ("F? P?", "F? P?")):
+        expect_own_result(measure, arguments(earlier), arguments(later))
 
 
 @EXERCISE.rule("agreement")
-def share_that_agrees(measure: Subject) -> None:
+def share_that_agrees(measure: Subject, examples: Examples = EXAMPLES) -> None:
     """`agreement` is the share of all items, from 0 to 1 and not rounded, whose verdict equals
     their reference. An item without a usable verdict does not agree, and stays in the
     denominator."""
-    message = "Agreement is the number of items that agree, over all items, not rounded."
-    expect_share(measure, CLEAN, "agreement", 4 / 7, message)
-    expect_share(measure, only(CLEAN, "agrees"), "agreement", 1.0, message, "a flawless judge")
-    contrary = only(CLEAN, "false_passes", "false_fails")
-    expect_share(measure, contrary, "agreement", 0.0, message, "a judge that is always wrong")
-    message = "An unusable verdict agrees with nothing, and stays in the denominator."
-    expect_share(measure, [*CLEAN, *MUTE], "agreement", 4 / 9, message, "an unusable reply")
-    expect_share(measure, MUTE, "agreement", 0.0, message, "replies that are all unusable")
-
-
-def _expect_false_verdicts(measure: Subject, key: str, message: str) -> None:
-    expect_ids(measure, CLEAN, key, message, "sound items")
-    message = "Without such mistakes the list is empty, whatever an earlier call found."
-    expect_ids(measure, only(CLEAN, "agrees"), key, message, "a flawless judge")
-    message = "Take each id as it is, also when it is a number or much like another id."
-    expect_ids(measure, renamed(CLEAN, LOOKALIKE_IDS), key, message, "ids that look alike")
-    expect_ids(measure, renamed(CLEAN, range(7)), key, message, "ids that are numbers")
+    if pick(measure(*arguments(MIXED), given="sound items"), "agreement") in (0, 1):
+        measure.fail(f"Some of these verdicts agree, and some do not.{misreading(measure)}")
+    tip = "It is a share of all items, not rounded. An unusable verdict stays in the denominator."
+    expect_share(measure, "agreement", examples, tip)
 
 
 @EXERCISE.rule("false_verdicts")
-def false_passes(measure: Subject) -> None:
+def false_passes(measure: Subject, examples: Examples = EXAMPLES) -> None:
     """`false_passes` lists the ids of the items that the judge passes while their reference is
     FAIL. All three lists keep the order of `items`."""
-    message = "A false pass is a wrong answer that the judge lets through."
-    _expect_false_verdicts(measure, "false_passes", message)
-    for replies in (("PASS", "FAIL", "Hm?"), ("Hm?", ...)):
-        plan = [
-            item
-            for n in (2, 10, 7, 1)
-            for k, reply in enumerate(replies)
-            for item in replying(reply, str(reply), (f"right-{n}-{k}", f"wrong-{n}-{k}"))
-        ]
-        expect_order(measure, plan)
+    tip = "A false pass is a wrong answer that the judge lets through."
+    expect_ids(measure, "false_passes", examples, tip)
+    for plan in ("FP P? PF F? " * 3, "P? F- P- F? " * 2):
+        result = measure.observe(*arguments(plan)).value
+        for key in LISTS:
+            got, expected = pick(result, key), ids_under(key, plan)
+            if unordered(got) == unordered(expected):
+                measure.expect(got, expected, "Keep the ids in the order of `items`.", part=key)
 
 
 @EXERCISE.rule("false_verdicts")
-def false_fails(measure: Subject) -> None:
+def false_fails(measure: Subject, examples: Examples = EXAMPLES) -> None:
     """`false_fails` lists the ids of the items that the judge fails while their reference is
     PASS."""
-    message = "A false fail is a right answer that the judge rejects."
-    _expect_false_verdicts(measure, "false_fails", message)
-    harsh = [*replying("FAIL", "FAIL"), *replying("FAIL", "FAIL", ("r", "s"))]
-    expect_ids(measure, harsh, "false_fails", message, "a judge that fails everything")
+    tip = "A false fail is a right answer that the judge rejects."
+    expect_ids(measure, "false_fails", examples, tip)
 
 
 @EXERCISE.rule("unusable")
-def whole_verdicts(measure: Subject) -> None:
+def whole_verdicts(measure: Subject, odd_replies: Sequence[Any] = ODD_REPLIES) -> None:
     """A verdict is what `parse_verdict` makes of the reply. `unusable` lists the ids for which
     that is `None`, and those are in neither of the other lists."""
-    message = "`unusable` lists the items whose reply is neither PASS nor FAIL, and no others."
-    for plan in ([*CLEAN, *MUTE], MUTE, CLEAN):
-        expect_ids(measure, plan, "unusable", message, "replies that are not all usable")
-    for key in ("false_passes", "false_fails"):
-        listed = part_of(measure, [*CLEAN, *MUTE], key, "an unusable reply")
-        if isinstance(listed, list) and any(name in listed for name, *_ in MUTE):
-            message = "An unusable verdict is neither a pass nor a fail. `None` is not `False`."
-            measure.fail(message, "no unusable id", got=preview(listed), part=key)
-    for reply, means, given in ODD_REPLIES:
-        expect_reading(measure, reply, means, given, CLEAN[:3])
+    tip = "It lists the items whose reply is neither PASS nor FAIL, and no others."
+    expect_ids(measure, "unusable", EXAMPLES, tip)
+    for plan, *_, result in results(measure, EXAMPLES):
+        for ids in (pick(result, "false_passes"), pick(result, "false_fails")):
+            both = isinstance(ids, list) and any(n in ids for n in ids_under("unusable", plan))
+            assert not both, "An unusable verdict is neither pass nor fail. `None` is not `False`."
+    tip = "Only a whole PASS or FAIL counts, in any letter case. Leave that to `parse_verdict`."
+    for given, means, odd in odd_replies:
+        # Its own result for the plain reply is the yardstick, so that no slip is charged again.
+        items, replies = arguments(f"P{means} F{means} FP PP")
+        expected = measure(items, replies, given="sound items")
+        for reply in odd:
+            got = measure(items, replies | dict.fromkeys(IDS[:2], reply), given=given)
+            measure.expect(got, expected, f"Your function misreads {given}. {tip}")
 
 
 @EXERCISE.rule("missing")
-def missing_replies(measure: Subject) -> None:
+def missing_replies(measure: Subject, plan: str = f"P- {MIXED} F? F-") -> None:
     """An item that has no entry in `replies` is unusable too. An entry that belongs to no item is
     ignored."""
-    silent = replying(..., "")
-    expect_missing(measure, [*CLEAN, *silent], "an item without a reply")
-    expect_missing(measure, [*silent, *CLEAN], "a first item without a reply")
-    measure(*arguments([*CLEAN, *replying("PASS", "PASS")]), given="sound items")
-    expect_missing(measure, [*CLEAN, *silent], "an item that had a reply in an earlier call only")
-    expect_missing(measure, silent, "a judge that gave no reply at all")
-    for reply in ("Hm?", "PASS", "FAIL"):
-        expect_ignored(measure, CLEAN, {"x": reply})
-    # As many replies as items, and each with an id much like that of an item without one.
-    expect_ignored(measure, [*CLEAN, *silent], {"P": "PASS", "q ": "PASS"})
+    got = pick(measure(*arguments("F- P-", "ab"), given="no replies at all"), "unusable")
+    measure.expect(unordered(got), ["a", "b"], "An item without a reply is unusable.")
+    expected = unordered(measure(*arguments(plan.replace("-", "?")), given="sound items"))
+    measure(*arguments(plan.replace("-", "P")), given="sound items")  # not to be remembered
+    got = unordered(measure(*arguments(plan), given="an item without a reply"))
+    measure.expect(got, expected, "An item without a reply counts as an unusable one does.")
+    for (items, replies), strays in (
+        (arguments(MIXED), {"x": "PASS", "y": "FAIL", "z": "Hm?"}),
+        (arguments("P- F- PP", ("p", "f", "x")), {"P": "PASS", "f ": "PASS"}),
+        (arguments("P- F- PP", (1, 2, 3)), {"1": "PASS", "2": "PASS"}),
+    ):
+        expected = measure(items, replies, given="sound items")
+        got = measure(items, strays | replies, given="a reply that belongs to no item")
+        measure.expect(got, expected, "A reply that belongs to no item must change nothing.")
 
 
 @EXERCISE.rule("rates")
-def rates_by_reference(measure: Subject) -> None:
+def rates_by_reference(measure: Subject, examples: Examples = EXAMPLES) -> None:
     """`false_pass_rate` is the number of false passes over the number of items whose reference is
     FAIL, usable or not. `false_fail_rate` is the false fails over those whose reference is PASS.
     Neither is rounded."""
-    for plan, rates, given in (
-        ([*CLEAN, *MUTE], (2 / 6, 1 / 3), "sound items"),
-        (only(CLEAN, "false_passes", "false_fails"), (1.0, 1.0), "a judge that is always wrong"),
-        (only(CLEAN, "agrees"), (0.0, 0.0), "a flawless judge"),
-        (MUTE, (0.0, 0.0), "replies that are all unusable"),
-    ):
-        for key, reference, rate in zip(KEYS[4:], ("FAIL", "PASS"), rates, strict=True):
-            message = (
-                f"On {given}, `{key}` is a share of all the items whose reference is {reference}."
-            )
-            expect_share(measure, plan, key, rate, message, given)
+    for key, reference in (("false_pass_rate", "FAIL"), ("false_fail_rate", "PASS")):
+        tip = f"It is a share of all the items whose reference is {reference}, not rounded."
+        expect_share(measure, key, examples, tip)
 
 
 @EXERCISE.rule("rates")
-def no_rate_without_items(measure: Subject) -> None:
+def no_rate_without_items(measure: Subject, examples: Examples = EXAMPLES) -> None:
     """A rate is `None` when no item has the reference that it needs."""
-    for reference in ("PASS", "FAIL"):
-        plan = [item for item in (*CLEAN, *MUTE) if item[1] == reference]
-        for each in (only(plan, "agrees")[:1], plan, only(plan, "unusable")):
-            expect_no_rate(measure, each)
+    message = "A rate that could not be measured is None, not zero."
+    for plan, given, shares in examples:
+        for key, share in zip(SHARES, shares, strict=True):
+            if share is None:
+                got = pick(measure(*arguments(plan), given=given), key)
+                measure.expect(got, None, message, part=key)
 
 
 @EXERCISE.rule("refusals")
 def sound_references(measure: Subject) -> None:
     """Raise `ValueError` if `items` is empty, or if a reference is not exactly `"PASS"` or
     `"FAIL"`."""
-    measure(*arguments(CLEAN), given="sound items")
+    measure(*arguments(MIXED), given="sound items")
     measure.refuses([], {}, given="an empty list of items")
     measure.refuses([], {"a": "PASS"}, given="an empty list of items beside some replies")
-    tip = "That is a fault of the set-up, and must not count against the judge."
-    for reference, given in FAULTY_REFERENCES:
-        measure.refuses(
-            *arguments([*CLEAN[:2], ("x", reference, "PASS", "")]), given=given, tip=tip
-        )
-    for plan, given in (
-        ([("x", "OK", "FAIL", ""), *CLEAN], "a faulty reference in the first item"),
-        (
-            [*CLEAN[:2], ("x", "OK", "Hm?", ""), *CLEAN[2:]],
-            "a faulty reference with an unusable reply",
-        ),
-        ([*CLEAN, ("x", "OK", ..., "")], "a faulty reference without a reply"),
-        ([("x", "OK", "OK", "")], "a faulty reference in the only item"),
+    near = [(text, f"PASS {how}") for text, how in forms.near_misses("PASS")]
+    for plan, place, reference, kind in (
+        *(("PP FF PP", 2, *form) for form in (*near, *forms.NOT_TEXT, *forms.BLANK)),
+        ("PP FF PP", 1, "Fail", "FAIL in other letter case"),
+        ("PP FF PP", 1, "FAIL ", "FAIL with a space after it"),
+        ("PF PP FF", 0, "OK", "faulty, in the first item"),
+        ("PP P? FF", 1, "OK", "faulty, with an unusable reply"),
+        ("PP FF P-", 2, "OK", "faulty, without a reply"),
+        ("PP", 0, "OK", "faulty, in the only item"),
     ):
-        measure.refuses(*arguments(plan), given=given, tip=tip)
+        items, replies = arguments(plan)
+        items[place]["reference"] = reference
+        tip = "That is a fault of the set-up, and must not count against the judge."
+        measure.refuses(items, replies, given=f"a reference that is {kind}", tip=tip)

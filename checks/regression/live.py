@@ -1,6 +1,7 @@
 """The one setting that puts a live model in the place of the recording."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from evalcourse.checks.mode import in_nbgrader
@@ -17,21 +18,17 @@ _RECORDINGS = ("chat-free", "chat-schema")
 _SETTINGS: dict[str, dict[str, Any]] = {"ollama": {"temperature": 0, "max_tokens": 200}}
 
 
+@dataclass(eq=False)
 class ChatPredictor:
     """A predictor that knows whose replies it gives, and under which prompt and settings."""
 
-    def __init__(
-        self,
-        reply_to: Callable[[str], str],
-        source: str,
-        settings: Mapping[str, Any],
-        prompt: str | None,
-    ) -> None:
-        self._reply_to = reply_to
-        self.source, self.settings, self.prompt = source, settings, prompt
+    reply_to: Callable[[str], str]
+    source: str
+    settings: Mapping[str, Any]
+    prompt: str | None
 
     def __call__(self, text: str) -> str:
-        return self._reply_to(text)
+        return self.reply_to(text)
 
 
 def chat_predictors(model: str) -> tuple[ChatPredictor, ChatPredictor]:

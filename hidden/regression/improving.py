@@ -30,7 +30,9 @@ def odd_texts(predict: Subject, rng: Random) -> None:
 
 @hidden(rules.ignores_letter_case)
 def mixed_letter_case(predict: Subject, rng: Random) -> None:
-    rules.expect_same_label(predict, _shuffled_dev(rng), lambda ticket: any_case(rng, ticket))
+    cases = _shuffled_dev(rng)
+    spelled = {case["input"]: any_case(rng, case["input"]) for case in cases}
+    rules.expect_same_label(predict, cases, spelled.__getitem__)
 
 
 @hidden(rules.beats_the_baseline)

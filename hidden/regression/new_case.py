@@ -44,6 +44,10 @@ def _suite(rng: Random) -> rules.Suite:
     return {"dataset_version": f"{word(rng)}-{rng.randint(2, 7)}", "cases": cases}
 
 
+def _suites(rng: Random) -> rules.Suites:
+    return {"another valid suite": _suite(rng), "yet another valid suite": _suite(rng)}
+
+
 def _period(rng: Random, number: object = 30, unit: str = "") -> str:
     return f"{number}{rng.choice(' -')}{any_case(rng, unit or rng.choice(('day', 'days')))}"
 
@@ -54,13 +58,12 @@ def _answer(rng: Random, middle: str) -> str:
 
 @hidden(rules.one_new_case)
 def other_suites(add: Subject, rng: Random) -> None:
-    for _ in range(3):
-        rules.expect_grown(add, _suite(rng), "another valid suite")
+    rules.one_new_case(add, _suites(rng))
 
 
 @hidden(rules.leaves_the_suite)
 def other_suites_are_left(add: Subject, rng: Random) -> None:
-    rules.expect_untouched(add, _suite(rng), "another valid suite")
+    rules.leaves_the_suite(add, _suites(rng))
 
 
 @generated(rules.next_version, part=lambda suite: pick(suite, "dataset_version"))
@@ -74,14 +77,13 @@ def other_versions(rng: Random) -> Iterator[Example]:
 
 @hidden(rules.question_in_dev)
 def dev_case_in_other_suites(add: Subject, rng: Random) -> None:
-    for _ in range(2):
-        rules.expect_question_in_dev(add, _suite(rng), "another valid suite")
+    rules.question_in_dev(add, _suites(rng))
 
 
 @hidden(rules.passes_right_answers)
 def other_right_answers(add: Subject, rng: Random) -> None:
     answers = {_answer(rng, _period(rng)): "in other words" for _ in range(60)}
-    rules.passes_right_answers(add, _suite(rng), answers)
+    rules.passes_right_answers(add, answers)
 
 
 @hidden(rules.fails_other_numbers)
@@ -92,7 +94,7 @@ def other_wrong_numbers(add: Subject, rng: Random) -> None:
         answers[_answer(rng, _period(rng, n))] = "with the wrong number"
         answers[_answer(rng, f"{period}{between}{n}")] = "with a second number after the right one"
         answers[_answer(rng, f"{n}{between}{period}")] = "with a second number before the right one"
-    rules.fails_other_numbers(add, _suite(rng), answers)
+    rules.fails_other_numbers(add, answers)
 
 
 @hidden(rules.fails_without_period)
@@ -101,4 +103,4 @@ def other_answers_without_period(add: Subject, rng: Random) -> None:
     for unit in _UNITS:
         answers[_answer(rng, _period(rng, 30, unit))] = "with the right number of something else"
         answers[_answer(rng, _period(rng, word(rng)))] = "that names days but no number"
-    rules.fails_without_period(add, _suite(rng), answers)
+    rules.fails_without_period(add, answers)

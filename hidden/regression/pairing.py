@@ -9,7 +9,7 @@ from autograder.hidden import faulty, generated, hidden, valid
 from evalcourse.checks.examples import Example
 from evalcourse.checks.subject import Subject
 
-from .generate import lookalikes, word
+from .generate import word
 
 
 def _marks(rng: Random) -> list[str]:
@@ -22,16 +22,17 @@ def _marks(rng: Random) -> list[str]:
     return ["".join(side) for side in zip(*pairs, strict=True)]
 
 
-def _splits(rng: Random) -> Iterator[list[int]]:
+def _splits(rng: Random) -> Iterator[tuple[int, int]]:
     """Gained and lost, never equal, and close enough for a p-value that is not tiny."""
     for size in (2, 6, 12, 20, 35, 60, 140):
         smaller = rng.randint(size // 2, size)
-        yield rng.sample([smaller, smaller + rng.randint(1, 4 * round(size**0.5))], 2)
+        larger = smaller + rng.randint(1, 4 * round(size**0.5))
+        yield rng.choice(((smaller, larger), (larger, smaller)))
 
 
 @hidden(rules.four_keys)
 def keys_for_other_counts(compare: Subject, rng: Random) -> None:
-    rules.expect_keys(compare, rng.randint(1, 3), rng.randint(15, 20))
+    rules.four_keys(compare, [(rng.randint(1, 3), rng.randint(15, 20))])
 
 
 @generated(rules.gained_and_lost, part=rules.counts_in, rounds=4)
@@ -42,22 +43,16 @@ def other_counts(rng: Random) -> Iterator[Example]:
 @hidden(rules.paired_by_id)
 def other_orders(compare: Subject, rng: Random) -> None:
     for _ in range(2):
-        marks = _marks(rng)
-        ids = lookalikes(rng, len(marks[0]))
-        moved = [rules.report(side, ids) for side in marks]
-        for each in moved:
-            rng.shuffle(each["rows"])
-        plain = [rules.report(side) for side in marks]
-        rules.expect_same_pairs(compare, plain, moved, "shuffled rows with ids that look alike")
+        rules.paired_by_id(compare, *_marks(rng))
 
 
 @hidden(rules.exact_sign_test)
 def other_p_values(compare: Subject, rng: Random) -> None:
     assert compare.solution
     for gained, lost in _splits(rng):
-        pair = rules.reports(gained, lost, "".join(rng.choices("+-x", k=rng.randint(0, 9))))
-        p_value = compare.solution(*pair)["p_value"]
-        rules.expect_p_value(compare, pair, p_value, "other numbers of changed cases")
+        p_value = compare.solution(*rules.reports(gained, lost))["p_value"]
+        given = "other numbers of changed cases"
+        rules.exact_sign_test(compare, [(gained, lost, p_value, given, rules.TOSS)])
 
 
 @hidden(rules.at_most_one)
@@ -67,8 +62,7 @@ def other_ties(compare: Subject, rng: Random) -> None:
 
 @hidden(rules.verdict_by_p_value)
 def other_verdicts(compare: Subject, rng: Random) -> None:
-    for gained, lost in _splits(rng):
-        rules.expect_verdict(compare, gained, lost)
+    rules.verdict_by_p_value(compare, list(_splits(rng)))
 
 
 @generated(rules.same_cases, part=lambda result: None, rounds=2)

@@ -15,7 +15,8 @@ Arguments = tuple[rules.Report, rules.Report, list[str]]
 
 
 def _errors(rng: Random) -> dict[str, int]:
-    return {rng.choice(rules.ERROR_KINDS): rng.choice((0, 0, 1, rng.randint(2, 40)))}
+    kind = rng.choice(list(rules.NO_ERRORS))
+    return rules.NO_ERRORS | {kind: rng.choice((0, 0, 1, rng.randint(2, 40)))}
 
 
 def _comparable(rng: Random) -> Arguments:
@@ -27,7 +28,7 @@ def _comparable(rng: Random) -> Arguments:
         new[name] = min(max(old[name] + rng.choice((-1, -1, 1, -trials, trials)), 0), trials)
     suite = {"dataset_version": f"{word(rng)}-1", "split": rng.choice(("dev", "holdout"))}
     before, after = (
-        rules.report_of({name: passes[name] / trials for name in names}, **_errors(rng))
+        {"case_pass_rates": {name: passes[name] / trials for name in names}, "errors": _errors(rng)}
         # From the counts, as a real report has it: equal totals are then equal floats.
         | {"pass_rate": sum(passes.values()) / (trials * len(names)), **suite}
         for passes in (old, new)
@@ -40,18 +41,15 @@ def _compare_reason(gate: Subject, rng: Random, reason: str) -> None:
     for _ in range(12):
         arguments = _comparable(rng)
         applies = reason in gate.solution(*arguments)
-        when = (
-            f"it {'applies' if applies else 'does not apply'} to runs in which a few cases change"
-        )
-        rules.expect_reason(gate, reason, applies, when, *arguments)
+        rules.expect_reason(gate, reason, applies, "a few cases change", *arguments)
 
 
 @generated(rules.list_of_reasons, rounds=3)
 def flawless_candidates(rng: Random) -> Iterator[Example]:
-    before, _, critical = _comparable(rng)
+    names = lookalikes(rng, 6)
     # The total rises and neither run has errors, since those cases have rules of their own.
-    before = rules.report_of(before["case_pass_rates"] | {critical[0]: 0.0})
-    flawless = rules.report_of(dict.fromkeys(before["case_pass_rates"], 1.0))
+    before = rules.report("".join(rng.choices("012345", k=5)) + "0", names)
+    flawless, critical = rules.report("555555", names), rng.sample(names, 2)
     yield valid(before, flawless, critical, given="a candidate that passes everything")
 
 
@@ -77,16 +75,15 @@ def errors_in_other_runs(gate: Subject, rng: Random) -> None:
 
 @hidden(rules.every_reason_once)
 def reasons_in_other_runs(gate: Subject, rng: Random) -> None:
-    rules.every_reason_once(gate, lookalikes(rng, 7))
-    for _ in range(4):
-        rules.expect_each_once(gate, rules.reasons_for(gate, *_comparable(rng)))
+    rules.every_reason_once(gate, lookalikes(rng, 5))
 
 
 @generated(rules.comparable_reports, part=lambda reasons: None, rounds=2)
 def incomparable_reports(rng: Random) -> Iterator[Example]:
     before, after, critical = _comparable(rng)
-    yield valid(before, rules.backwards(after), critical, given="the same cases in another order")
     rates, name = after["case_pass_rates"], rng.choice(list(after["case_pass_rates"]))
+    backwards = after | {"case_pass_rates": dict(reversed(rates.items()))}
+    yield valid(before, backwards, critical, given="the same cases in another order")
     fewer = {other: rate for other, rate in rates.items() if other != name}
     for fault, given in (
         ({"dataset_version": near_miss(rng, after["dataset_version"])}, "different versions"),

@@ -35,17 +35,15 @@ def _ranked(spots: Subject, groups: rules.Groups) -> rules.Groups:
 
 @generated(rules.row_per_group, part=_by_name, rounds=4)
 def other_groups_and_keys(rng: Random) -> Iterator[Example]:
-    items, wrong, key = rules.arguments(_groups(rng), rng.choice((word(rng), "wrong", "Kind")))
-    new_id = dict(zip([item["id"] for item in items], lookalikes(rng, len(items)), strict=True))
-    items = [item | {"id": new_id[item["id"]]} for item in rng.sample(items, len(items))]
-    given = "names and ids that look alike, under another key"
-    yield valid(items, [new_id[name] for name in wrong], key, given=given)
+    groups, key = _groups(rng), rng.choice((word(rng), "wrong", "Kind"))
+    items, wrong, _ = rules.arguments(groups, key, lookalikes(rng, len("".join(groups.values()))))
+    rng.shuffle(items)
+    yield valid(items, wrong, key, given="names and ids that look alike, under another key")
 
 
 @hidden(rules.groups_without_mistakes)
 def other_clean_groups(spots: Subject, rng: Random) -> None:
-    clean = word(rng)
-    rules.expect_clean_row(spots, {clean: "." * rng.randint(3, 9), **_groups(rng)}, clean)
+    rules.groups_without_mistakes(spots, [{**_groups(rng), word(rng): "." * rng.randint(3, 9)}])
 
 
 @hidden(rules.worst_first)
@@ -70,14 +68,14 @@ def other_ties(spots: Subject, rng: Random) -> None:
 @hidden(rules.repeated_ids)
 def other_repeats(spots: Subject, rng: Random) -> None:
     for _ in range(2):
-        rules.expect_counted_once(spots, _groups(rng), rng.choices((0, 1, -1), k=3))
+        rules.repeated_ids(spots, _groups(rng))
 
 
 @generated(rules.known_ids, part=lambda rows: None, rounds=3)
 def other_strays(rng: Random) -> Iterator[Example]:
     items, wrong, key = rules.arguments(_groups(rng))
     yield valid(items, wrong, key, given="sound items")
-    place, stray = rng.randint(0, len(wrong)), rng.choice((word(rng), f"j{len(items) + 1:04}"))
+    place, stray = rng.randint(0, len(wrong)), rng.choice((word(rng), f"j{len(items):04}"))
     yield faulty(
         items, [*wrong[:place], stray, *wrong[place:]], key, given="an id that no item has"
     )

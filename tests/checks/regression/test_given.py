@@ -120,7 +120,7 @@ def test_a_lax_pattern_is_shown_the_answer_that_slipped_through_but_no_hidden_on
 
 
 def test_the_written_p_values_are_those_of_scipy():
-    for gained, lost, p_value, _ in P_VALUES:
+    for gained, lost, p_value, *_ in P_VALUES:
         assert p_value == pytest.approx(binomtest(gained, gained + lost).pvalue, abs=0, rel=1e-9)
 
 
