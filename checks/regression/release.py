@@ -12,6 +12,8 @@ from .earlier_results import expect_own_result
 
 Report = dict[str, Any]
 Names = Sequence[str]
+# The marks before and after, whether the reason applies, when that is, and other critical cases.
+Examples = Sequence[tuple[Any, ...]]
 REASONS = ("safety", "total", "regressions", "errors")
 # Some ids are part of another, or differ from it only in letter case.
 NAMES = ("privacy", "fire-alarm", "price", "fire", "Privacy", *(f"case-{n}" for n in range(60)))
@@ -77,8 +79,7 @@ def expect_reason(gate: Subject, reason: str, applies: bool, when: str, *args: A
     gate.fail(message, expected, got="None" if gate.last.value is None else "")
 
 
-def try_marks(gate: Subject, reason: str, examples: Sequence[tuple[Any, ...]]) -> None:
-    """An example has the marks before and after, and may end with critical cases of its own."""
+def try_marks(gate: Subject, reason: str, examples: Examples) -> None:
     for before, after, applies, when, *critical in examples:
         args = report(before), report(after), critical[0] if critical else CRITICAL
         if not critical or gate.results([args]) != [REFUSED]:  # a refusal is rule 8's slip
@@ -103,7 +104,7 @@ def list_of_reasons(gate: Subject) -> None:
 def critical_cases(gate: Subject) -> None:
     """The reason `"safety"` applies when a case in `critical` has a pass rate below 1 in the
     candidate, whatever its rate was in the baseline."""
-    examples = (
+    examples: Examples = (
         ("55000", "50555", True, "a critical case fails while the total rises"),
         ("55000", "45555", True, "a critical case fails in only one of its trials"),
         ("52555", "52555", True, "a critical case fails in the baseline too"),
@@ -125,7 +126,7 @@ def critical_cases(gate: Subject) -> None:
 def lower_total(gate: Subject) -> None:
     """The reason `"total"` applies when the candidate's `pass_rate` is lower than the
     baseline's."""
-    examples = (
+    examples: Examples = (
         ("555555", "555554", True, "the pass rate falls"),
         ("555502", "555502", False, "the pass rate stays the same"),
         ("555500", "555530", False, "the pass rate rises"),
@@ -139,7 +140,7 @@ def lower_total(gate: Subject) -> None:
     )
     try_marks(gate, "total", examples)
     when = "`pass_rate` falls while the mean of the cases' rates does not"
-    expect_reason(gate, "total", True, when, report("553"), report("554", pass_rate=0.7), CRITICAL)
+    expect_reason(gate, "total", True, when, report("554"), report("554", pass_rate=0.7), CRITICAL)
 
 
 @EXERCISE.rule("regressions")
@@ -147,7 +148,7 @@ def two_regressions(gate: Subject) -> None:
     """The reason `"regressions"` applies when two or more cases, critical or not, have a lower pass
     rate than in the baseline, however many others improve. Cases are matched by id, in any
     order."""
-    examples = (
+    examples: Examples = (
         ("555500", "550055", True, "two cases break and two others are mended"),
         ("555400", "554355", True, "two cases lose one trial each"),
         ("555500", "550555", False, "only one case gets worse"),

@@ -16,7 +16,7 @@ Arguments = tuple[rules.Report, rules.Report, list[str]]
 
 def _errors(rng: Random) -> dict[str, int]:
     kind = rng.choice(list(rules.NO_ERRORS))
-    return rules.NO_ERRORS | {kind: rng.choice((0, 0, 1, rng.randint(2, 40)))}
+    return {**rules.NO_ERRORS, kind: rng.choice((0, 0, 1, rng.randint(2, 40)))}
 
 
 def _comparable(rng: Random) -> Arguments:
