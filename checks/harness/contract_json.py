@@ -1,13 +1,13 @@
 """A JSON parser that refuses what two programs could read differently."""
 
-import json
-import math
+import re
+import sys
 from typing import Any
+
+from evalharness.text import parse_json
 
 MAX_BYTES = 4096
 MAX_DEPTH = 8
-_TOO_DEEP = f"the reply nests more than {MAX_DEPTH} containers"
-_SURROGATE = "the reply holds a lone surrogate, which is not valid text"
 
 
 def parse_contract_json(text: object) -> dict[str, Any]:
@@ -19,55 +19,23 @@ def parse_contract_json(text: object) -> dict[str, Any]:
     """
     if not isinstance(text, str):
         raise ValueError(f"the reply must be a string, not {type(text).__name__}")
-    if len(_utf8(text)) > MAX_BYTES:
+    _inspect(text)
+    if len(text.encode()) > MAX_BYTES:
         raise ValueError(f"the reply is longer than {MAX_BYTES:,} bytes")
-    try:
-        value = json.loads(
-            text,
-            object_pairs_hook=_without_repeats,
-            parse_constant=_finite,
-            parse_float=_finite,
-            parse_int=_finite_integer,
-        )
-    except RecursionError:
-        raise ValueError(_TOO_DEEP) from None
+    value = parse_json(text)
     if not isinstance(value, dict):
         raise ValueError("the top level of the reply must be a JSON object")
-    _inspect(value, depth=1)
+    _inspect(value)
     return value
 
 
-def _utf8(text: str) -> bytes:
-    try:
-        return text.encode("utf-8")
-    except UnicodeEncodeError:
-        raise ValueError(_SURROGATE) from None
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    merged = dict(pairs)
-    if len(merged) != len(pairs):
-        raise ValueError("the reply repeats a key")
-    return merged
-
-
-def _finite(literal: str) -> float:
-    number = float(literal)
-    if not math.isfinite(number):
-        raise ValueError(f"{literal[:20]} is not a finite number")
-    return number
-
-
-def _finite_integer(literal: str) -> int:
-    _finite(literal)
-    return int(literal)
-
-
-def _inspect(value: object, depth: int) -> None:
-    if isinstance(value, str):
-        _utf8(value)
-    elif isinstance(value, dict | list):
+def _inspect(value: object, depth: int = 1) -> None:
+    if isinstance(value, str) and re.search(r"[\ud800-\udfff]", value):
+        raise ValueError("the reply holds a lone surrogate, which is not valid text")
+    if isinstance(value, int) and abs(value) > sys.float_info.max:
+        raise ValueError("the reply holds an integer that is not a finite number as a float")
+    if isinstance(value, dict | list):
         if depth > MAX_DEPTH:
-            raise ValueError(_TOO_DEEP)
+            raise ValueError(f"the reply is nested too deeply: more than {MAX_DEPTH} containers")
         for child in [*value, *value.values()] if isinstance(value, dict) else value:
             _inspect(child, depth + 1)

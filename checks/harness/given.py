@@ -7,20 +7,8 @@ from typing import Any
 from evalcourse.course import data_path
 from evalcourse.settings import read_toml
 
-from .contract_json import parse_contract_json
-from .summary import summarize_eval
-
-__all__ = [
-    "LABELS",
-    "NEGATIONS",
-    "keyword_predictor",
-    "load_cases",
-    "load_glosses",
-    "negation_predictor",
-    "parse_contract_json",
-    "summarize_eval",
-    "tiny_cases",
-]
+from .contract_json import parse_contract_json as parse_contract_json
+from .summary import summarize_eval as summarize_eval
 
 DESK = read_toml(data_path("harness/desk.toml"))
 LABELS: tuple[str, ...] = tuple(DESK["labels"])

@@ -3,6 +3,10 @@
 import json
 from typing import Any
 
+from evalcourse.checks import forms
+
+from .given import LABELS
+
 Cases = list[dict[str, Any]]
 KEYS = ("id", "source", "split", "category", "input", "expected")
 
@@ -14,9 +18,9 @@ def make_case(*values: str) -> dict[str, Any]:
 def three_cases() -> Cases:
     """Valid, and so plain that an over-strict check of one rule cannot trip another rule."""
     return [
-        make_case("a", "mail-1", "examples", "short", "Hoe?", "vraag"),
-        make_case("b", "mail-2", "dev", "polite", "Kan dat?", "vraag"),
-        make_case("c", "mail-3", "test", "curt", "Waar?", "vraag"),
+        make_case("a", "mail-1", "examples", "short", "How?", LABELS[0]),
+        make_case("b", "mail-2", "dev", "polite", "Can I?", LABELS[0]),
+        make_case("c", "mail-3", "test", "curt", "Where?", LABELS[0]),
     ]
 
 
@@ -35,16 +39,9 @@ def without(rows: Cases, position: int, key: str) -> Cases:
 def grown(cases: Cases, size: int, **fixed: Any) -> Cases:
     """`cases`, then more like the last of them but distinct, up to `size`."""
     # A source is named after its split, so that only one check meets a memory of sources.
-    last = cases[-1] | fixed
+    split, label = (cases[-1] | fixed)["split"], cases[-1]["expected"]
     more = [
-        last
-        | {
-            "id": f"id-{n}",
-            "source": f"{last['split']}-{n}",
-            "category": f"kind-{n}",
-            "input": f"Nr {n}?",
-        }
-        | fixed
+        make_case(f"id-{n}", f"{split}-{n}", split, f"kind-{n}", f"Nr {n}?", label) | fixed
         for n in range(len(cases), size)
     ]
     return [*cases, *more]
@@ -52,3 +49,14 @@ def grown(cases: Cases, size: int, **fixed: Any) -> Cases:
 
 def reply(label: object) -> str:
     return json.dumps({"label": label})
+
+
+def unknown_labels(near: str) -> forms.Forms:
+    """Texts that are no label, though most resemble the label `near`."""
+    texts = [(word, "an unknown label") for word in ("complaint", "other", "unclear", "NaN")]
+    texts += [(text, f"a label {words}") for text, words in forms.near_misses(near)]
+    texts += [
+        (f"{near}.", "a label with a full stop"),
+        (", ".join(LABELS[:2]), "two labels in one"),
+    ]
+    return [(text, words) for text, words in texts if text not in LABELS]

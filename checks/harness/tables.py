@@ -1,7 +1,6 @@
 """Tickets and reports as readable tables."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
 from typing import Any
 
 from evalcourse.checks.plain import plain
@@ -12,16 +11,9 @@ from evalcourse.display.tables import show_table
 from .given import load_cases, load_glosses
 
 
-@cache
-def _glosses_by_text() -> dict[str, str]:
+def glosses_by_text() -> dict[str, str]:
     glosses = load_glosses()
-    return {case["input"]: glosses[case["id"]] for case in load_cases()}
-
-
-def gloss_of(case: Mapping[str, Any], glosses: Mapping[str, str] | None = None) -> str:
-    if glosses is not None:
-        return glosses.get(case["id"], "")
-    return _glosses_by_text().get(case["input"], "")
+    return {case["input"]: glosses.get(case["id"], "") for case in load_cases()}
 
 
 def show_tickets(
@@ -30,11 +22,12 @@ def show_tickets(
     glosses: Mapping[str, str] | None = None,
 ) -> None:
     """Show cases with their English gloss, and with the replies of `predictor` if one is given."""
+    key, known = ("input", glosses_by_text()) if glosses is None else ("id", glosses)
     show_table(
         {
-            **{key: case[key] for key in ("id", "split", "category")},
+            **{name: case[name] for name in ("id", "split", "category")},
             "ticket": case["input"],
-            "in English": gloss_of(case, glosses),
+            **({"in English": known.get(case[key], "")} if any(known.values()) else {}),
             "expected": case["expected"],
             **({"reply": predictor(case["input"])} if predictor else {}),
         }

@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 from evalcourse.exercises.harness.samples import Cases, make_case
 
+from evalcourse.given import LABELS
+
 T = TypeVar("T")
 _WORDS = ("modem", "coördinaat", "privé", "€25", "Zoë", "wifi", "naïef", "één", "pakket", "😀")
 
@@ -27,7 +29,8 @@ def dataset(rng: Random) -> Cases:
     """Valid, with nothing repeated, and with one case in each split."""
     first, last = rng.sample(["examples", "test"], 2)
     splits = [first, "dev", last]  # so a fixed source stays in the split that it has in the rules
-    return [make_case(token(rng), token(rng), s, token(rng), text(rng), "vraag") for s in splits]
+    label = LABELS[1]  # the visible checks start from the first
+    return [make_case(token(rng), token(rng), s, token(rng), text(rng), label) for s in splits]
 
 
 def some(rng: Random, examples: Iterable[T], count: int = 12) -> list[T]:

@@ -1,69 +1,48 @@
-"""Lesson 2: the visible kinds of reply, around other labels and random words."""
+"""Lesson 2: the visible kinds of reply, around another label and random words."""
 
-import json
-from collections.abc import Iterable, Iterator
 from random import Random
-from typing import Any
 
 from evalcourse.exercises.harness import scoring as rules
 from evalcourse.exercises.harness.samples import reply
 
-from autograder.hidden import generated, hidden, valid
-from evalcourse.checks.examples import Example
-from evalcourse.checks.subject import Subject, pick
+from autograder.hidden import hidden
+from evalcourse.checks.subject import Subject
 
-from .generate import some, text, token
+from .generate import text, token
 
-# Not `onduidelijk`: taking that for no label is charged once, under the rules on valid replies.
-_OTHER_LABELS = ("factuur", "storing")
-
-
-def _error(result: Any) -> Any:
-    return pick(result, "error")
-
-
-def _scored(replies: rules.Replies, expected: str) -> list[Example]:
-    return [valid(raw, expected, given=kind) for raw, kind in replies]
+# Not the last label: taking that for no label is charged once, under the rules on valid replies.
+LABEL = rules.SECOND
 
 
 @hidden(rules.right_label)
 def other_layouts(score: Subject, rng: Random) -> None:
-    calls = [call for label in _OTHER_LABELS for call in rules.in_layouts(label, label)]
-    rules.expect_all_valid(score, calls, correct=True)
+    rules.right_label(score, LABEL)
 
 
-@generated(rules.not_json, part=_error)
-def other_broken_json(rng: Random) -> Iterator[Example]:
-    for label in _OTHER_LABELS:
-        cut_off = reply(label)[: rng.randint(2, 12)]
-        replies = [(text(rng), "prose"), (cut_off, "a reply that was cut off")]
-        yield from _scored([*replies, *rules.broken_json(label)], label)
+@hidden(rules.not_json)
+def other_broken_json(score: Subject, rng: Random) -> None:
+    rules.not_json(score, LABEL)
+    rules.expect_errors(score, [(text(rng), "prose")], LABEL, "json", "Never mend a reply.")
 
 
-@generated(rules.refused_by_parser, part=_error)
-def other_refusals(rng: Random) -> Iterable[Example]:
-    label = rng.choice(_OTHER_LABELS)
-    return _scored(rules.parser_refusals(label), label)
+@hidden(rules.refused_by_parser)
+def other_refusals(score: Subject, rng: Random) -> None:
+    rules.refused_by_parser(score, LABEL)
 
 
-@generated(rules.only_a_label, part=_error)
-def other_keys(rng: Random) -> Iterator[Example]:
-    for label in _OTHER_LABELS:
-        replies = [
-            (json.dumps({token(rng): label}), "an object with another key"),
-            (json.dumps({token(rng): text(rng), "label": label}), "an object with an extra key"),
-        ]
-        yield from _scored([*replies, *some(rng, rules.wrong_keys(label), 6)], label)
+@hidden(rules.only_a_label)
+def other_keys(score: Subject, rng: Random) -> None:
+    rules.only_a_label(score, LABEL, token(rng))
 
 
-@generated(rules.exact_label, part=_error)
-def other_labels(rng: Random) -> Iterator[Example]:
-    for label in _OTHER_LABELS:
-        unknown = (reply(token(rng)), "an unknown label")
-        yield from _scored([unknown, *some(rng, rules.wrong_labels(label))], label)
+@hidden(rules.exact_label)
+def other_labels(score: Subject, rng: Random) -> None:
+    rules.exact_label(score, LABEL)
+    unknown = [(reply(token(rng)), "an unknown label")]
+    rules.expect_errors(score, unknown, LABEL, "schema", "Look the label up in `LABELS`.")
 
 
-@generated(rules.bad_expected)
-def other_bad_values(rng: Random) -> Iterator[Example]:
-    for label in _OTHER_LABELS:
-        yield from some(rng, rules.bad_labels(label))
+@hidden(rules.bad_expected)
+def other_bad_values(score: Subject, rng: Random) -> None:
+    rules.bad_expected(score, LABEL)
+    score.refuses(reply(LABEL), token(rng), given="a bad `expected` (an unknown label)")

@@ -34,21 +34,15 @@ class Count:
         return wilson_interval(self.hits, self.total)
 
 
-@dataclass(frozen=True)
 class Scores:
     """One variant's counts on one metric."""
 
-    overall: Count
-    by_category: dict[str, Count]
-
-    @classmethod
-    def of(cls, rows: Rows, metric: str) -> "Scores":
-        categories = sorted({row["group"] for row in rows})
-        by_category = {
+    def __init__(self, rows: Rows, metric: str) -> None:
+        self.overall = _counted(rows, metric)
+        self.by_category = {
             name: _counted([row for row in rows if row["group"] == name], metric)
-            for name in categories
+            for name in {row["group"] for row in rows}
         }
-        return cls(_counted(rows, metric), by_category)
 
     @property
     def macro(self) -> float:

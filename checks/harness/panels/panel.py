@@ -8,7 +8,8 @@ from evalcourse.display.frame import reporting_errors, show_with_advice
 from evalcourse.display.html import render
 from evalcourse.display.notices import notice_html
 
-from ..tables import gloss_of
+from ..given import DESK
+from ..tables import glosses_by_text
 from .category_chart import METRICS, Scores, categories_in, category_chart
 from .runs import Run, Runs
 
@@ -37,20 +38,14 @@ class Panel:
         for dropdown in (self.variant, self.category):
             dropdown.observe(self._remember, "value")
         redraw = reporting_errors(self._redraw, self.notes)
-        for control in (
-            self.split,
-            self.variant,
-            self.metric,
-            self.category,
-            self.lines,
-            self.intervals,
-        ):
+        self._choices = [self.split, self.variant, self.metric]
+        for control in (*self._choices, self.category, self.lines, self.intervals):
             control.observe(redraw, "value")
         redraw()
 
     def show(self, advice: str) -> None:
         wrap = {"flex_flow": "row wrap"}
-        choices = ipywidgets.HBox([self.split, self.variant, self.metric], layout=wrap)
+        choices = ipywidgets.HBox(self._choices, layout=wrap)
         extras = ipywidgets.HBox([self.lines, self.intervals], layout=wrap)
         parts = [choices, extras, self.chart, self.notes, self.category, self.tickets]
         show_with_advice(ipywidgets.VBox(parts), advice)
@@ -80,7 +75,7 @@ class Panel:
         self._offer(self.variant, [_ALL] * (split == "dev") + [(str(n), n) for n in names])
         chosen = names if self.variant.value is None else [self.variant.value]
         runs = {str(name): self._runs.of(name, split) for name in chosen}
-        scores = {name: Scores.of(run.rows, metric) for name, run in runs.items() if run.rows}
+        scores = {name: Scores(run.rows, metric) for name, run in runs.items() if run.rows}
         self._offer(self.category, [_NO_CATEGORY, *((n, n) for n in categories_in(scores))])
         self.chart.value = category_chart(
             scores,
@@ -99,7 +94,7 @@ class Panel:
         self.tickets.value = self._tickets(runs) if self.category.value else ""
 
     def _tickets(self, runs: dict[str, Run]) -> str:
-        tickets = []
+        tickets, glosses = [], glosses_by_text()
         for case in self._runs.cases:
             replies = [
                 (_verdict(row), name, run.replies.get(case["input"], "")[:300])
@@ -108,8 +103,10 @@ class Panel:
                 if row["id"] == case["id"] and row["group"] == self.category.value
             ]
             if replies:
-                tickets.append({"case": case, "gloss": gloss_of(case), "replies": replies})
-        return render("tickets.html", package=__package__, tickets=tickets)
+                tickets.append(
+                    {"case": case, "gloss": glosses.get(case["input"]), "replies": replies}
+                )
+        return render("tickets.html", package=__package__, tickets=tickets, lang=DESK["language"])
 
 
 def _verdict(row: dict[str, Any]) -> str:

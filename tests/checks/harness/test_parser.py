@@ -53,13 +53,13 @@ REFUSED = {
     "must be a string": [None, 7, b"{}", {"label": "vraag"}],
     "longer than 4,096 bytes": [padded(4097), padded(4097, "語")],
     "line 1": ["", "{", "{'a': 1}", '{"a": 1,}', "{} {}", "Sure! {}", '{"a": 01}', "\ufeff{}"],
-    "repeats a key": ['{"a": 1, "a": 1}', '{"a": 1, "\\u0061": 2}', '{"a": [{"b": 1, "b": 2}]}'],
+    "occurs twice": ['{"a": 1, "a": 1}', '{"a": 1, "\\u0061": 2}', '{"a": [{"b": 1, "b": 2}]}'],
     "not a finite number": [
         f'{{"a": [{number}]}}'
         for number in ("NaN", "Infinity", "-Infinity", "1e309", "-1e309", "9" * 400)
     ],
     "lone surrogate": ['{"a": "\\ud800"}', '{"\\udc00": 1}', '{"a": ["\\ud800"]}', '{"\ud800": 1}'],
-    "more than 8 containers": [nested(9), nested(9, '{"a":', "}"), nested(2000)],
+    "nested too deeply": [nested(9), nested(9, '{"a":', "}"), nested(2000)],
     "must be a JSON object": ["[]", "[{}]", '"vraag"', "1", "null", "true"],
 }
 
@@ -109,7 +109,7 @@ def test_depth_alone_decides_for_a_wrapped_value(value, wrappers):
     if depth(value) <= 8:
         assert parse_contract_json(json.dumps(value)) == value
     else:
-        with pytest.raises(ValueError, match="containers"):
+        with pytest.raises(ValueError, match="nested too deeply"):
             parse_contract_json(json.dumps(value))
 
 
