@@ -203,7 +203,9 @@ def set_aside_leftovers() -> None:
     if IS_CHECKOUT or not BUNDLED.is_file():
         return
     current = set(BUNDLED.read_text(encoding="utf-8").splitlines())
-    for folder in ("checks", "evalcourse", "evalharness"):
+    # The checks of other assignments belong to other bundles in the same folder.
+    checks = {"checks/" + name.split("/")[1] for name in current if name.startswith("notebooks/")}
+    for folder in (*checks, "evalcourse", "evalharness"):
         for path in list((ROOT / folder).rglob("*.py")):
             if unicodedata.normalize("NFC", path.relative_to(ROOT).as_posix()) not in current:
                 path.replace(path.with_suffix(".py.old"))

@@ -61,10 +61,8 @@ class Course:
 
     @property
     def assignments(self) -> list[str]:
-        """A bundle has no source/, so there they are the assignments whose checks it holds."""
-        return assignments_in(self.root / "source") or sorted(
-            path.name for path in self.root.glob("checks/[!._]*")
-        )
+        """A bundle has no source/, so there they are those whose notebooks it holds."""
+        return assignments_in(self.root / "source") or assignments_in(self.notebooks)
 
     @cached_property
     def assignment(self) -> str:

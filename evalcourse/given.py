@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import Any
 
+HOME = "evalcourse.exercises.harness.given"
 __all__ = [  # noqa: F822
     "LABELS",
     "NEGATIONS",
@@ -19,7 +20,7 @@ __all__ = [  # noqa: F822
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module("evalcourse.exercises.harness.given"), name)
+    return getattr(import_module(HOME), name)
 
 
 def __dir__() -> list[str]:

@@ -12,7 +12,7 @@ from evalcourse.steps.stand_ins import explaining_stand_ins
 from evalcourse.workspace.panel import progress_panel
 
 # Released notebooks import these from here. Their code is the course's, in `checks/`.
-_IN_CHECKS = {
+HOMES = {
     "interval_panel": ("regression", "panels"),
     "results_panel": ("harness", "panels"),
     "show_report": ("harness", "tables"),
@@ -32,10 +32,10 @@ __all__ = [
     "showing_charts",
     "verify",
 ]
-__all__ += [name for name, (home, _) in _IN_CHECKS.items() if home in current_course().assignments]
+__all__ += [name for name, (home, _) in HOMES.items() if home in current_course().assignments]
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _IN_CHECKS:
+    if name not in HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(".".join(["evalcourse.exercises", *_IN_CHECKS[name]])), name)
+    return getattr(import_module(".".join(["evalcourse.exercises", *HOMES[name]])), name)

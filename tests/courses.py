@@ -10,7 +10,7 @@ import autograder.hidden
 import evalcourse.exercises
 from autograder.authoring.generated import write_generated
 from autograder.authoring.new_course import create
-from evalcourse.checks.discovery import all_exercises, all_lessons
+from evalcourse.checks.discovery import all_exercises, all_lessons, all_steps
 from evalcourse.course import ROOT_VARIABLE, Course, current_course
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -21,7 +21,8 @@ def enter_course(root):
     os.chdir(root)
     os.environ[ROOT_VARIABLE] = str(root)
     if current_course().root != root.resolve():
-        for cached in (current_course, all_exercises, all_lessons, autograder.hidden._load):
+        found = (all_exercises, all_lessons, all_steps, autograder.hidden._load)
+        for cached in (current_course, *found):
             cached.cache_clear()
         for package, part in ((evalcourse.exercises, "checks"), (autograder.hidden, "hidden")):
             package.__path__ = [str(root.resolve() / part)]

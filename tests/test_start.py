@@ -128,13 +128,14 @@ def test_a_path_that_is_too_long_is_not_blamed_on_the_network(folder):
 
 
 def test_modules_of_an_older_bundle_are_set_aside(folder):
-    for name in ("checks/a/new.py", "checks/a/old.py", "evalcourse/cli.py", "work/mine.py"):
+    for name in ("checks/a/new.py", "checks/a/old.py", "checks/b/other.py", "work/mine.py"):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).touch()
-    (folder / "evalcourse/bundled.txt").write_text("checks/a/new.py\nevalcourse/cli.py", "utf-8")
+    (folder / "evalcourse").mkdir(exist_ok=True)
+    (folder / "evalcourse/bundled.txt").write_text("checks/a/new.py\nnotebooks/a/1.ipynb", "utf-8")
     load(folder).set_aside_leftovers()
     found = {path.name for path in folder.glob("*/**/*.py*") if path.suffix != ".pyc"}
-    assert found == {"new.py", "old.py.old", "cli.py", "mine.py"}
+    assert found == {"new.py", "old.py.old", "other.py", "mine.py"}
 
 
 def test_in_a_checkout_only_the_learners_commands_get_the_light_install():

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from autograder.audit.notebook import AuditedNotebook, exercise_of
 from autograder.hidden import hidden_checks
+from autograder.masters.statements import misstated_rules, plain_words, prose_of
 from evalcourse.course import read_master
-from evalcourse.notebook.cells import Cell, grade_id, is_solution
+from evalcourse.notebook.cells import Cell, grade_id
 
 _COMMENT = re.compile(r"#\s*cites:(.*\S)")
 
@@ -28,9 +29,9 @@ def citation_holes(notebook: AuditedNotebook, released: Path) -> Iterator[str]:
     stated, in_master = _prose(released), _prose(notebook.path)
 
     def unstated(words: str) -> str:
-        if _spaced(words) not in in_master:
+        if plain_words(words) not in in_master:
             return "is not stated in the notebook"
-        if _spaced(words) not in stated:
+        if plain_words(words) not in stated:
             return "is not stated in the released notebook: run `autograder build`"
         return ""
 
@@ -40,8 +41,9 @@ def citation_holes(notebook: AuditedNotebook, released: Path) -> Iterator[str]:
         for result in cell.results
     }
     for exercise in filter(None, map(exercise_of, notebook.functions)):
+        yield from (misstated := [*misstated_rules(exercise, read_master(notebook.path)["cells"])])
         for rule in exercise.rules:
-            if problem := unstated(f"{rule.number}. {rule.statement}"):
+            if not misstated and (problem := unstated(rule.statement)):
                 yield f"rule {rule.number} of {exercise.name} ({rule.name}) {problem}"
             if (exercise.name, rule.name) not in graded:
                 yield f"no test cell examines the group {rule.group!r}, which holds {rule.name}"
@@ -59,14 +61,8 @@ def citation_holes(notebook: AuditedNotebook, released: Path) -> Iterator[str]:
                 yield f"{grade_id(cell)}: {comment[1].strip()!r} {problem}"
 
 
-def _spaced(text: str) -> str:
-    return " ".join(text.replace("`", "").split())
-
-
 def _prose(path: Path) -> str:
-    cells = read_master(path)["cells"]
-    texts = [c["source"] for c in cells if c["cell_type"] == "markdown" and not is_solution(c)]
-    return _spaced(" ".join(texts))
+    return plain_words(prose_of(read_master(path)["cells"]))
 
 
 def _tree(cell: Cell) -> ast.Module:

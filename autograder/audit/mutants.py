@@ -37,6 +37,8 @@ def try_mutants(notebook: AuditedNotebook, function: str) -> TriedMutants:
                 tried.holes.append(f"{label} loses points, but {entry.name} calls it harmless")
         elif entry:
             tried.harmless.append((mutant, entry.reason))
+        elif mutant.is_cosmetic:
+            tried.harmless.append((mutant, "It changes only a message or a colour."))
         else:
             tried.missed += 1
             tried.holes.append(f"{label} earns full marks")

@@ -7,6 +7,8 @@ from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
+from autograder.audit.cosmetics import cosmetic_nodes, drops_style
+
 Change = tuple[str, ast.AST]  # its description, and the node that takes the old one's place
 
 _OPERATORS: dict[type, tuple[str, tuple[type, ...]]] = {
@@ -48,6 +50,7 @@ class Mutant:
     line: str  # of the reference, without its indentation
     change: str
     code: str
+    is_cosmetic: bool  # it changes only a message or a colour
 
 
 def mutants_of(source: str) -> list[Mutant]:
@@ -55,6 +58,7 @@ def mutants_of(source: str) -> list[Mutant]:
     tree, lines = ast.parse(source), source.split("\n")
     written, seen = _written_by_student(lines), {ast.unparse(tree)}
     mutants: list[Mutant] = []
+    cosmetic = cosmetic_nodes(tree)
     times: Counter[tuple[str, str]] = Counter()
     for node in _nodes(tree):
         if node.lineno not in written:
@@ -66,7 +70,8 @@ def mutants_of(source: str) -> list[Mutant]:
                 line = lines[node.lineno - 1].strip()
                 times[line, change] += 1
                 nth = f" (#{times[line, change]})" if times[line, change] > 1 else ""
-                mutants.append(Mutant(line, change + nth, code))
+                is_cosmetic = node in cosmetic or drops_style(node, replacement)
+                mutants.append(Mutant(line, change + nth, code, is_cosmetic))
     return mutants
 
 

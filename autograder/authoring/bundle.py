@@ -21,8 +21,8 @@ from autograder.authoring.packages import student_requirements
 from autograder.authoring.release import fresh_release
 from autograder.authoring.slips import refuse_slips
 from autograder.course import SHIPPED, files_in
-from evalcourse.checks.discovery import all_exercises
-from evalcourse.course import Course, assignments_in
+from autograder.masters.handout import needed_files, with_prerequisites
+from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from evalcourse.settings import SETTINGS_FILE
 from evalharness.datasets.cases import DEFAULT_SUITE
@@ -79,8 +79,10 @@ def write_bundle(course: Course, out: Path) -> list[str]:
 
 def student_files(course: Course) -> tuple[dict[str, bytes], list[str]]:
     """Gives all that students get, by path, and the assignments in it. It holds no answer."""
-    assignments = _with_prerequisites(course)
-    files = _engine_files() | _content_files(course) | _made_files(course, assignments)
+    refuse_foreign_data(course)
+    assignments = with_prerequisites(course)
+    files = {name: path.read_bytes() for name, path in needed_files(course, assignments).items()}
+    files = _engine_files() | files | _made_files(course, assignments)
     for assignment in assignments:
         # Released afresh: notebooks/ may be stale, or hold somebody's answers.
         refuse_slips(Course(course.root, assignment))
@@ -97,33 +99,11 @@ def refuse_leaks(files: dict[str, bytes], course: Course) -> None:
         )
 
 
-def _with_prerequisites(course: Course) -> list[str]:
-    exercises = all_exercises()
-    own = [each for each in exercises.values() if each.assignment == course.assignment]
-    earlier = {exercises[need].assignment for each in own for need in each.needs}
-    return [name for name in course.assignments if name in {course.assignment, *earlier}]
-
-
 def _engine_files() -> dict[str, bytes]:
     files = {"start.py": SHIPPED / "start.py", f"data/suites/{DEFAULT_SUITE.name}": DEFAULT_SUITE}
     for package in (evalcourse, evalharness):
         found = files_in(Path(package.__path__[0]))
         files |= {f"{package.__name__}/{name}": path for name, path in found.items()}
-    return {name: path.read_bytes() for name, path in files.items()}
-
-
-def _content_files(course: Course) -> dict[str, bytes]:
-    """Every assignment's checks and data go along, since one lesson may use another's helpers."""
-    refuse_foreign_data(course)
-    dropped = {*assignments_in(SHIPPED / "source")} - {*course.assignments}
-    files = {
-        f"data/{name}": path
-        for name, path in files_in(course.root / "data").items()
-        if name.partition("/")[0] not in dropped
-    }
-    for assignment in course.assignments:
-        found = files_in(course.part("checks", assignment))
-        files |= {f"checks/{assignment}/{name}": path for name, path in found.items()}
     return {name: path.read_bytes() for name, path in files.items()}
 
 

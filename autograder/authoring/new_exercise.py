@@ -30,12 +30,9 @@ def write_exercise(course: Course, name: str) -> list[Path]:
         raise CourseError(f"The name {name} is in use, in Python or in this course. Take another.")
     numbers = [int(found[0]) for each in course.masters if (found := re.match(r"\d+", each))]
     notebook = f"{max(numbers, default=0) + 1:02}_{name}"
-    checks, hidden = (course.part(kind, course.assignment) for kind in ("checks", "hidden"))
     targets = {
         "lesson.ipynb": course.source / f"{notebook}.ipynb",
-        "checks.py": checks / f"{name}.py",
-        "hidden.py": hidden / f"{name}.py",
-        "audit.toml": hidden / f"{name}.toml",
+        "checks.py": course.part("checks", course.assignment) / f"{name}.py",
     }
     for path in targets.values():
         if path.exists():

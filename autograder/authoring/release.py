@@ -94,7 +94,7 @@ def _register(course: Course) -> None:
 def _record_stand_ins(course: Course) -> None:
     os.environ["MPLBACKEND"] = "agg"
     for path, data in record_stand_ins(Reference(course.root)).items():
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, data)
 
 

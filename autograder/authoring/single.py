@@ -17,8 +17,7 @@ from autograder.authoring.bundle import refuse_leaks, student_files
 from autograder.authoring.destinations import require_folder_of
 from autograder.authoring.new_course import TEMPLATES
 from autograder.authoring.packages import course_requirements, student_requirements
-from evalcourse.checks.discovery import all_exercises
-from evalcourse.course import Course, current_course
+from evalcourse.course import Course
 from evalcourse.digests import bytes_digest
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import Cell, Notebook, is_solution
@@ -43,8 +42,9 @@ _COLLAPSED = {"jupyter": {"source_hidden": True}, "cellView": "form", "_kg_hide-
 def write_single_file(course: Course, out: Path) -> list[str]:
     """Write the file, and return warnings for the instructor."""
     _refuse_to_replace(out)
-    files, assignments = student_files(course)
-    files = _needed(files, assignments)
+    files = student_files(course)[0]
+    # The files at the top are the means to install.
+    files = {name: data for name, data in files.items() if "/" in name or name == SETTINGS_FILE}
     folder = f"notebooks/{course.assignment}/"
     lessons = {name: read_notebook(files[f"{folder}{name}.ipynb"])[0] for name in course.masters}
     cells = [
@@ -89,35 +89,6 @@ def _is_unused_single_file(path: Path) -> bool:
         and not any(cell.get("execution_count") for cell in cells)
         and all(map(is_untouched, filter(is_solution, cells)))
     )
-
-
-def _needed(files: dict[str, bytes], assignments: list[str]) -> dict[str, bytes]:
-    """Leave out the means to install, and what no kept code uses of the other assignments."""
-    files = {name: data for name, data in files.items() if "/" in name or name == SETTINGS_FILE}
-    others = {*current_course().assignments} - {*assignments}
-    files = _without_unused_exercises(files, others)
-    while True:
-        left_out = tuple(f"{kind}/{name}/" for kind in ("checks", "data") for name in others)
-        kept = {name: data for name, data in files.items() if not name.startswith(left_out)}
-        code = b"\n".join(data for name, data in kept.items() if name.endswith((".py", ".ipynb")))
-        named = {n for n in others if re.search(rb"""[."']%b\b""" % re.escape(n.encode()), code)}
-        if not named:
-            return kept
-        others -= named
-
-
-def _without_unused_exercises(files: dict[str, bytes], others: set[str]) -> dict[str, bytes]:
-    """A lesson that borrows another assignment's data needs neither its checks nor stand-ins."""
-    folders = tuple(f"checks/{name}/" for name in others)
-    modules = [n for n in files if n.startswith(folders) and b"\nEXERCISE = " in files[n]]
-    stems = "|".join(Path(name).stem for name in modules)
-    steps = "|".join(name for name, each in all_exercises().items() if each.assignment in others)
-    use = re.compile(rf"""(from .*\.|import .*\b)({stems})\b|["']({steps})\\?["']""".encode())
-    code = (n for n in files if n.startswith(("checks/", "notebooks/")) and n not in modules)
-    if any(use.search(files[name]) for name in code if name.endswith((".py", ".ipynb"))):
-        return files
-    unused = (*modules, *(f"{folder}stand_ins/" for folder in folders))
-    return {name: data for name, data in files.items() if not name.startswith(unused)}
 
 
 def _packed(files: dict[str, bytes]) -> bytes:

@@ -11,8 +11,9 @@ from autograder.course import files_in, require_checks
 from autograder.exam import groups_in
 from autograder.hidden import hidden_checks
 from autograder.masters.reference import Reference, shared_id
-from evalcourse.checks.discovery import all_exercises, exercise_in
-from evalcourse.course import Course
+from autograder.masters.statements import misstated_rules
+from evalcourse.checks.discovery import all_exercises, all_lessons, exercise_in
+from evalcourse.course import NBGRADER_FILE, Course
 from evalcourse.errors import CourseError
 from evalcourse.notebook.cells import Cell, grade_id, is_test, points_of
 from evalcourse.notebook.regions import released
@@ -24,7 +25,9 @@ _PICTURES = (".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp")
 def refuse_slips(course: Course) -> None:
     """Raise CourseError for the slips with which nothing may be handed out."""
     require_checks(course)
-    slips = [*_unfit_exercises(course, Reference(course.root)), *_pictures_of_answers(course)]
+    reference = Reference(course.root)
+    slips = [*_unknown_steps(course, reference)] or [*_unfit_exercises(course, reference)]
+    slips += _pictures_of_answers(course)
     for name, master in course.masters.items():
         found = [*_unknown_groups(master["cells"]), *_stale_points(master["cells"])]
         slips += [f"{name}: {slip}" for slip in found]
@@ -39,6 +42,7 @@ def warnings_for(course: Course) -> Iterator[str]:
         if len(found) > 1 and course.source in (each.notebook.parent for each in found):
             yield f"{shared_id(name, found)} Grading tells them apart, but the audit cannot."
     graded = set()
+    has_our_steps = "GradeInSandbox" in str(course.nbgrader_config().Autograde)
     for name, master in course.masters.items():
         label, proper = master["metadata"].get("evalcourse"), [course.assignment, name]
         if label and [label.get("assignment"), label.get("notebook")] != proper:
@@ -47,10 +51,10 @@ def warnings_for(course: Course) -> Iterator[str]:
         for cell in filter(is_test, master["cells"]):
             examined, verified = (set(groups_in(cell["source"], f)) for f in ("examine", "verify"))
             graded |= examined | verified
-            for pair in sorted(verified - examined):
+            for pair in () if has_our_steps else sorted(verified - examined):
                 yield (
                     f"{name}: {grade_id(cell)} calls verify{pair!r} but not examine{pair!r}. "
-                    "It is graded as if it did; add that call to its hidden tests."
+                    f"{NBGRADER_FILE} does not call `configure`, so `nbgrader autograde` needs it."
                 )
     for exercise in all_exercises().values():
         groups = {
@@ -59,6 +63,15 @@ def warnings_for(course: Course) -> Iterator[str]:
         is_here = exercise.assignment == course.assignment and exercise.notebook in course.masters
         for group in sorted(groups) if is_here else ():
             yield f"{exercise.notebook}: no test cell grades {group!r} of {exercise.name}."
+
+
+def _unknown_steps(course: Course, reference: Reference) -> Iterator[str]:
+    for lesson in (each for each in all_lessons() if each.assignment == course.assignment):
+        for name in lesson.earlier_steps:
+            if not (found := reference.namesakes.get(name)):
+                yield f"{lesson.notebook} loads the step {name}, but no solution cell has that id."
+            elif found[1:]:
+                yield shared_id(name, found)
 
 
 def _unfit_exercises(course: Course, reference: Reference) -> Iterator[str]:
@@ -74,8 +87,8 @@ def _unfit_exercises(course: Course, reference: Reference) -> Iterator[str]:
             continue
         if len(found) > 1:
             yield shared_id(name, found)
-        known = all_exercises().keys() & reference.solutions.keys()
-        if unknown := sorted({*exercise.needs} - known):
+        yield from misstated_rules(exercise, reference.solutions[name].cells)
+        if unknown := sorted(exercise.needs - reference.solutions.keys()):
             yield f"{name} needs {unknown[0]}, which is not an exercise of this course."
         else:  # these raise if they cannot be loaded
             reference.namespace(name)

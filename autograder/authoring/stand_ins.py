@@ -8,13 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from autograder.masters.reference import Reference
+from autograder.sandbox.grader.splitting import without_hidden_tests
 from evalcourse.checks.codec import Codec
-from evalcourse.checks.discovery import all_exercises
+from evalcourse.checks.discovery import all_exercises, all_lessons, all_steps
 from evalcourse.checks.observe import LocalLearner
+from evalcourse.checks.overrides import swapped
 from evalcourse.checks.plain import as_arguments
 from evalcourse.checks.runner import run_check
 from evalcourse.checks.subject import Subject
+from evalcourse.course import read_master
 from evalcourse.errors import CourseError
+from evalcourse.notebook.running import run_needed
 from evalcourse.steps.stand_ins import fingerprint, recording_path, replies_to
 
 
@@ -61,12 +65,17 @@ class _Recorder(Reference):
 
 def record_stand_ins(reference: Reference) -> dict[Path, bytes]:
     """Return the recording of each function that a later lesson needs, by its path."""
-    exercises = [each for each in all_exercises().values() if each.name in reference.solutions]
+    exercises = [each for each in all_steps().values() if each.name in reference.solutions]
     needed = {need for exercise in exercises for need in exercise.needs}
     recorder = _Recorder(reference.root)
     recorder.recordings = {each.name: {"parameters": [], "calls": {}} for each in exercises}
     steps = {exercise.name: recorder.function(exercise.name) for exercise in exercises}
-    for exercise in exercises:
+    for lesson in (each for each in all_lessons() if each.earlier_steps):
+        path = reference.root / "source" / lesson.assignment / f"{lesson.notebook}.ipynb"
+        with swapped({name: steps[name] for name in lesson.earlier_steps if name in steps}, {}):
+            cells = without_hidden_tests(read_master(path))["cells"]
+            run_needed(cells, path.parent, path, with_tests=True)
+    for exercise in (each for each in all_exercises().values() if each.name in steps):
         subject = Subject(exercise.name, LocalLearner(recorder.namespace(exercise.name)))
         for rule in exercise.rules if exercise.needs else ():
             run_check(rule, subject)

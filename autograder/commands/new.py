@@ -24,7 +24,7 @@ def command(
         typer.Option(help="A new assignment's first exercise.", show_default="NAME_example"),
     ] = None,
 ) -> None:
-    """Write a working exercise to edit: a lesson, its checks, hidden checks and audit data."""
+    """Write a working exercise to edit: a lesson, and the file with its rules and hints."""
     from autograder.authoring.new_exercise import write_exercise
 
     if kind is _Kind.EXERCISE and exercise is None:
@@ -38,4 +38,4 @@ def command(
     for path in write_exercise(course, exercise):
         print(f"Wrote {path.relative_to(course.root).as_posix()}")
     option = f"--assignment {course.assignment}"
-    print(f"Edit these, then run `autograder build {option}` and `autograder audit {option}`.")
+    print(f"Edit these, then run `autograder build {option}`.")

@@ -91,10 +91,8 @@ def load_work(uploads: Iterable[Upload], masters: Mapping[str, Notebook]) -> Wor
 
 def _parts(copy: Copy, masters: Mapping[str, Notebook]) -> list[Copy]:
     """Return the lessons of a single file, or else the notebook as it is."""
-    # Colab saves every notebook in an older format, and that is no damage.
-    repairs = [note for note in copy.repairs if note.kind != "older_format"]
     parts = split(copy.notebook, masters).values()
-    lessons = [Copy(copy.upload, part, repairs + notes, is_part=True) for part, notes in parts]
+    lessons = [Copy(copy.upload, part, copy.repairs + notes, is_part=True) for part, notes in parts]
     return lessons or [copy]
 
 

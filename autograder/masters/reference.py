@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.course import answers_root
-from evalcourse.checks.discovery import all_exercises, exercise_in
+from evalcourse.checks.discovery import all_steps, exercise_in
 from evalcourse.checks.overrides import Steps, swapped
 from evalcourse.course import current_course, read_master
 from evalcourse.errors import CourseError
@@ -79,7 +79,7 @@ class Reference:
 
     def steps_for(self, name: str) -> Steps:
         """Gives the reference for the earlier steps of an exercise."""
-        exercise = all_exercises().get(name)
+        exercise = all_steps().get(name)
         return {need: self.function(need) for need in (exercise.needs if exercise else ())}
 
     def load(self, name: str, code: str) -> dict[str, Any]:

@@ -15,10 +15,14 @@ from evalcourse.course import HOW_TO_GET_CHECKS, current_course
 from evalcourse.errors import CourseError
 from evalcourse.settings import WHOLE_COURSE
 
+closed: set[Path] = set()  # folders and modules that a student's process must not load
+
 
 def import_folder(package: str, folder: Path) -> list[ModuleType]:
     modules = []
     for path in sorted(folder.glob("[!._]*.py")):
+        if closed & {folder.resolve(), path.resolve()}:
+            continue
         try:
             modules.append(importlib.import_module(f"{package}.{folder.name}.{path.stem}"))
         except Exception as error:
@@ -53,7 +57,7 @@ def all_exercises() -> dict[str, Exercise]:
 @cache
 def all_lessons() -> list[Lesson]:
     # The confined process runs no check that needs them, and must never read a master.
-    return [] if limits.enforced_from_outside else list(read_lessons(current_course()))
+    return [] if limits.enforced_from_outside else read_lessons(current_course())
 
 
 def _placed(exercise: Exercise, assignment: str, exercises: dict[str, Exercise]) -> Exercise:
@@ -63,18 +67,33 @@ def _placed(exercise: Exercise, assignment: str, exercises: dict[str, Exercise])
             # The reference of a sealed exercise is a key, which no answer may call.
             above = [n for n in lesson.called_by(exercise.name) if n in exercises]
             above = [n for n in above if not exercises[n].sealed_rules]
-            needs = dict.fromkeys([*exercise.needs, *_loaded_by(lesson), *above])
+            needs = dict.fromkeys([*exercise.needs, *loaded_by(lesson), *above])
             return replace(exercise, notebook=lesson.notebook, needs=tuple(needs))
     return exercise
 
 
-def _loaded_by(lesson: Lesson) -> list[str]:
+def loaded_by(lesson: Lesson) -> list[str]:
     """Name the earlier steps that it loads, and before them those that their lessons load."""
     steps = list(lesson.earlier_steps)
     for step in steps:  # the list grows
         for earlier in (each for each in all_lessons() if step in each.solutions):
             steps += [name for name in earlier.earlier_steps if name not in steps]
     return steps[::-1]
+
+
+@cache
+def all_steps() -> dict[str, Exercise]:
+    """Return the exercises, and one without rules for each function that plain tests grade."""
+    plain = {
+        name: Exercise(name, lesson.assignment, lesson.notebook, needs=(*loaded_by(lesson),))
+        for lesson in reversed(all_lessons())
+        for name in lesson.solutions
+    }
+    return plain | all_exercises()
+
+
+def find_step(name: str) -> Exercise:
+    return all_steps().get(name) or find_exercise(name)
 
 
 def exercise_in(notebook: Path, name: str) -> Exercise | None:

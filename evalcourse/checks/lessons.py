@@ -1,7 +1,6 @@
 """Works out from the notebooks where each function is written, and what it builds on."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
@@ -27,14 +26,22 @@ class Lesson:
         return [n for n in above if re.search(rf"\b{re.escape(n)}\(", self.solutions[name])]
 
 
-def read_lessons(course: Course) -> Iterator[Lesson]:
-    """A student has the released notebooks, and an instructor's masters may be newer."""
+def read_lessons(course: Course) -> list[Lesson]:
+    """A student has the released notebooks, and an instructor's masters may be newer.
+
+    A copy of a lesson comes last, so that the lesson itself is found first.
+    """
+    found = []
     masters = sorted(course.root.glob("source/[!.]*/*.ipynb"))
     for path in masters or sorted(course.notebooks.glob("[!.]*/*.ipynb")):
         # One damaged notebook must not take the buttons from all others.
-        with suppress(OSError, CourseError):
-            cells = [cell for cell in read_master(path)["cells"] if cell["cell_type"] == "code"]
-            yield _lesson(path.parent.name, path.stem, cells)
+        with suppress(OSError, ValueError, CourseError):
+            notebook = read_master(path)
+            label = notebook.get("metadata", {}).get("evalcourse", {}).get("notebook", path.stem)
+            is_copy = label != path.stem and path.with_stem(label).is_file()
+            cells = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+            found.append((is_copy, _lesson(path.parent.name, path.stem, cells)))
+    return [lesson for _, lesson in sorted(found, key=lambda pair: pair[0])]
 
 
 def _lesson(assignment: str, notebook: str, cells: list[dict[str, Any]]) -> Lesson:
@@ -44,7 +51,7 @@ def _lesson(assignment: str, notebook: str, cells: list[dict[str, Any]]) -> Less
         if marks.get("solution"):
             lesson.solutions[marks.get("grade_id", "")] = cell["source"]
         elif marks.get("grade"):
-            lesson.tests.append((cell["source"], marks.get("points", 0)))
+            lesson.tests.append((cell["source"], float(marks.get("points") or 0)))
         else:
             lesson.earlier_steps.extend(_EARLIER_STEP.findall(cell["source"]))
     return lesson

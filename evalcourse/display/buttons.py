@@ -22,7 +22,8 @@ class SelfCheck:
         self.hint_button.on_click(reporting_errors(self._next_hint, self.hints))
 
     def show(self, advice: str) -> None:
-        buttons = ipywidgets.HBox([self.check_button, self.hint_button])
+        hint_button = [self.hint_button] if self._exercise.hints else []
+        buttons = ipywidgets.HBox([self.check_button, *hint_button])
         show_with_advice(ipywidgets.VBox([buttons, self.hints, self.checklist]), advice)
 
     def _check(self) -> None:

@@ -2,9 +2,10 @@
 
 import inspect
 import os
+import re
 from typing import Any, cast
 
-from evalcourse.checks.discovery import find_exercise
+from evalcourse.checks.discovery import all_lessons, find_exercise
 from evalcourse.checks.mode import MODE, in_nbgrader
 from evalcourse.checks.model import Status
 from evalcourse.checks.observe import LocalLearner
@@ -68,7 +69,18 @@ def verify(name: str, group: str) -> None:
     results = check_latest(find_exercise(name), callers_names(), group, retry=mode == "validate")
     if mode == "validate" and not all_passed(results):
         raise RulesNotMet(as_text(results))
-    show(as_text(results), as_html(results))
+    heading = _heading(name, group)
+    show(f"{heading}\n{as_text(results)}", f"<div>{heading}</div>{as_html(results)}")
+
+
+def _heading(name: str, group: str) -> str:
+    """Say which rules a test cell grades, and for how many points."""
+    numbers = [str(rule.number) for rule in find_exercise(name).rules_in(group)]
+    call = re.compile(rf"""\bverify\(\s*["']{name}["'],\s*["']{re.escape(group)}["']""")
+    tests = (test for lesson in all_lessons() for test in lesson.tests)
+    points = [points for source, points in tests if call.search(source)]
+    worth = f": {points[0]:g} point{'s' * (points[0] != 1)}" if len(points) == 1 else ""
+    return f"Rule{'s' * (len(numbers) > 1)} {', '.join(numbers)}{worth}"
 
 
 def ready(name: str) -> bool:

@@ -20,10 +20,8 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 def normalised(raw: Any) -> tuple[Notebook, list[Note]]:
     """Return the notebook in format 4.5, and notes. Raises ValueError if this is no notebook."""
     raw, notes = _dict(raw), []
-    major, minor = raw.get("nbformat"), raw.get("nbformat_minor")
-    if isinstance(major, int) and isinstance(minor, int) and (major, minor) < (4, 5):
-        notes.append(Note("older_format", {"format": f"{major}.{minor}"}))
-    entries = _cells_of_format_3(raw) if "cells" not in raw and major == 3 else raw.get("cells")
+    is_format_3 = "cells" not in raw and raw.get("nbformat") == 3
+    entries = _cells_of_format_3(raw) if is_format_3 else raw.get("cells")
     if not isinstance(entries, list):
         raise ValueError("The file is JSON, but not a notebook: it has no list of cells.")
     cells = [_cell(entry) for entry in entries if isinstance(entry, dict)]

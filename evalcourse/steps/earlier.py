@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from evalcourse.checks import overrides
-from evalcourse.checks.discovery import find_exercise
+from evalcourse.checks.discovery import find_step
 from evalcourse.display.notices import notice
 from evalcourse.notebook.single.kernel import shared_kernel
 from evalcourse.steps.saved import SavedWork
@@ -25,7 +25,7 @@ def earlier_step(name: str) -> Callable[..., Any]:
 
 
 def _load(name: str) -> Callable[..., Any]:
-    folder, exercise = Path.cwd(), find_exercise(name)
+    folder, exercise = Path.cwd(), find_step(name)
     kernel, place = shared_kernel(), exercise.notebook
     if kernel and exercise.assignment == kernel.assignment:
         work: SavedWork = RunningWork(folder, kernel)

@@ -1,18 +1,20 @@
 """Loads a learner's functions from their saved notebooks, and checks them."""
 
+import inspect
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from evalcourse.checks.discovery import find_exercise
+from evalcourse.checks.discovery import find_step
 from evalcourse.checks.model import Exercise, RuleResult, Status
 from evalcourse.checks.observe import LocalLearner
 from evalcourse.checks.overrides import swapped
 from evalcourse.checks.runner import not_written, run_visible
 from evalcourse.course import current_course
-from evalcourse.notebook.cells import Cell, Notebook, grade_id
+from evalcourse.notebook.cells import Cell, Notebook, grade_id, is_test
+from evalcourse.notebook.code import names_in
 from evalcourse.notebook.files import UnreadableNotebook, read_notebook
 from evalcourse.notebook.problems import why_not_found
 from evalcourse.notebook.repair import blanked, restore
@@ -46,7 +48,7 @@ class SavedWork:
 
     def answer(self, name: str) -> SavedAnswer:
         if name not in self._answers:
-            self._answers[name] = self._load(find_exercise(name))
+            self._answers[name] = self._load(find_step(name))
         return self._answers[name]
 
     def step(self, name: str) -> Callable[..., Any]:
@@ -67,7 +69,10 @@ class SavedWork:
             return SavedAnswer(problem=f"cannot be read from {path.name} ({error})")
         steps = {need: self.step(need) for need in exercise.needs}
         with swapped(steps, {}), inside(path.parent):
-            namespace, errors = run_needed(cells, Path.cwd(), lesson)
+            namespace, errors = run_needed(cells, Path.cwd(), lesson, with_tests=not exercise.rules)
+            if not exercise.rules:
+                failed = [test for test in tests_of({exercise.name}, cells) if test in errors]
+                return plain_answer(namespace.get(exercise.name), path.name, failed)
             results = run_visible(exercise, LocalLearner(namespace))
         if not (broken := broken_rules(results)):
             return SavedAnswer(namespace[exercise.name], results)
@@ -76,6 +81,22 @@ class SavedWork:
         if why := why_not_found_in(cells, exercise.name, lesson, errors):
             return SavedAnswer(None, results, f"in {path.name} cannot be used. {why[:-1]}", why)
         return SavedAnswer(None, results, f"is not written yet in the saved {path.name}")
+
+
+def tests_of(names: set[str], cells: list[Cell]) -> list[str]:
+    """Give the ids of the test cells that use one of these names."""
+    tests = (cell for cell in filter(is_test, cells) if names & names_in(cell["source"]).used)
+    return [grade_id(cell) or "" for cell in tests]
+
+
+def plain_answer(function: Any, place: str, failed: list[str]) -> SavedAnswer:
+    """Judge a function that has no rules, by the visible tests that it failed."""
+    uses = function.__code__.co_names if inspect.isfunction(function) else ()
+    if not callable(function) or "NotImplementedError" in uses:
+        return SavedAnswer(problem=f"in {place} is not written yet, or cannot be run")
+    if failed:
+        return SavedAnswer(problem=f"in {place} does not pass its visible tests")
+    return SavedAnswer(function)
 
 
 def broken_rules(results: list[RuleResult]) -> list[RuleResult]:

@@ -14,7 +14,7 @@ from evalcourse.notebook.cells import Notebook
 from evalcourse.notebook.files import UnreadableNotebook, notebook_bytes, read_notebook
 from evalcourse.notebook.single.kernel import SharedKernel
 from evalcourse.notebook.single.splitting import split
-from evalcourse.steps.saved import SavedAnswer, SavedWork, broken_rules
+from evalcourse.steps.saved import SavedAnswer, SavedWork, broken_rules, plain_answer
 
 
 class RunningWork(SavedWork):
@@ -37,6 +37,8 @@ class RunningWork(SavedWork):
         if why := why_outdated(name, self._kernel.variables[lesson].get(name)):
             return SavedAnswer(None, [], f"in {lesson} cannot be used. {why[:-1]}", why)
         names = self._kernel.names_of(lesson)
+        if not exercise.rules:
+            return plain_answer(names.get(name), lesson, [])
         with swapped({need: self.step(need) for need in exercise.needs}, {}):
             results = run_visible(exercise, LocalLearner(names))
         if not (broken := broken_rules(results)):

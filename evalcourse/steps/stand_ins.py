@@ -10,7 +10,7 @@ from typing import Any
 
 from evalcourse.checks.arrays import TooLarge, is_a, take_apart
 from evalcourse.checks.codec import Codec
-from evalcourse.checks.discovery import find_exercise
+from evalcourse.checks.discovery import find_step
 from evalcourse.checks.observe import StandInLimit as StandInLimit
 from evalcourse.checks.plain import as_arguments, plain
 from evalcourse.course import current_course
@@ -62,7 +62,7 @@ def replies_to(questions: Sequence[str], args: Sequence[Any]) -> list[Any]:
 
 
 def recording_path(name: str) -> Path:
-    checks = current_course().part("checks", find_exercise(name).assignment)
+    checks = current_course().part("checks", find_step(name).assignment)
     return checks / "stand_ins" / f"{name}.json"
 
 
@@ -82,7 +82,7 @@ def stand_in(name: str) -> Callable[..., Any]:
             raise StandInLimit(
                 f"the stand-in for {name} does not know these arguments. First check what you "
                 f"pass to it, and in what order. For input of your own, finish {name} in "
-                f"{find_exercise(name).notebook}, save, and run this lesson's first cell again."
+                f"{find_step(name).notebook}, save, and run this lesson's first cell again."
             )
         if "refused" in outcome:
             raise ValueError(f"the stand-in for {name} refuses this input")

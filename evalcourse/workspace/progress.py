@@ -10,12 +10,12 @@ from evalcourse.checks.model import Status
 from evalcourse.checks.runner import not_written
 from evalcourse.display.overview import Task
 from evalcourse.errors import CourseError
-from evalcourse.notebook.cells import Cell, grade_id, is_solution, is_test
+from evalcourse.notebook.cells import Cell, grade_id, is_solution
 from evalcourse.notebook.code import names_in
 from evalcourse.notebook.files import UnreadableNotebook
 from evalcourse.notebook.regions import TEXT_STUB, trimmed
 from evalcourse.notebook.running import run_needed
-from evalcourse.steps.saved import SavedWork, saved_cells, why_not_found_in
+from evalcourse.steps.saved import SavedWork, saved_cells, tests_of, why_not_found_in
 from evalcourse.workspace.folders import answered_in, find_folders, lessons, read_fresh
 
 _WHERE = f": it goes in the cell that says {TEXT_STUB}"
@@ -97,14 +97,14 @@ def _state_without_rules(folder: Path, lesson: Path, stub: Cell) -> tuple[Status
 
     errors = run_needed(cells, folder, lesson, with_tests=True)[1]
     own = names_in(text).bound | names_in(stub["source"]).bound | {name}
-    tests = [grade_id(c) for c in filter(is_test, cells) if own & names_in(c["source"]).used]
+    tests = tests_of({*own}, cells)
     failed = [test for test in errors if test in tests]
     if name in errors and (failed or not tests):
         return Status.FAILED, why_not_found_in(cells, name, lesson, errors)
     if not tests:
         return Status.PASSED, "is written and runs; it has no visible test to try it on"
     if not failed:
-        return Status.PASSED, f"its visible tests pass ({', '.join(filter(None, tests))})"
+        return Status.PASSED, f"its visible tests pass ({', '.join(tests)})"
     if all(isinstance(errors[test], NotImplementedError) for test in failed):
         return Status.NOT_ATTEMPTED, "is not written yet"
     tally = f"{len(tests) - len(failed)} of {len(tests)} test cells pass"

@@ -58,7 +58,11 @@ def test_a_public_name_takes_the_same_arguments(name):
         assert found is not None
         return
     parameters = inspect.signature(found).parameters.values()
-    today = [[p.name, p.kind.name, p.default is not p.empty] for p in parameters]
+    required = {name for name, _, has_default in released if not has_default}  # may become optional
+    today = [
+        [p.name, p.kind.name, p.default is not p.empty and p.name not in required]
+        for p in parameters
+    ]
     assert [p for p in today if p in released] == released
     assert all(has_default for *_, has_default in (p for p in today if p not in released))
     by_position = [p for p in released if p[1].startswith("POSITIONAL")]
@@ -172,7 +176,7 @@ def test_a_solved_notebook_runs(stored, lesson):
     before = frozen.read_bytes()
     ran = run_all(read_notebook(path.read_bytes())[0], path.parent)
     checklists = [text_of(cell) for cell in ran.cells if cell.id.startswith("test-")]
-    assert checklists and all(text.startswith("✓") for text in checklists)
+    assert checklists and all(text.splitlines()[1].startswith("✓") for text in checklists)
     if path.stem == "03_real_model":
         assert "its replies have not changed since" in output_of(ran, "freeze")
     assert frozen.read_bytes() == before

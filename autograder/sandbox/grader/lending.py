@@ -1,6 +1,6 @@
 """Decides which reference solutions a student's notebook may call as its earlier steps."""
 
-from evalcourse.checks.discovery import all_exercises
+from evalcourse.checks.discovery import all_exercises, all_lessons, all_steps, loaded_by
 from evalcourse.checks.model import Exercise
 from evalcourse.course import Course
 from evalcourse.notebook.cells import Cell, grade_id
@@ -9,7 +9,8 @@ from evalcourse.notebook.cells import Cell, grade_id
 def lent_steps(course: Course, notebook: str, cells: list[Cell]) -> list[str]:
     """Names the steps that its exercises declare, and the earlier ones that its code asks for."""
     code = "".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
-    steps: set[str] = set()
+    own = (e for e in all_lessons() if (e.assignment, e.notebook) == (course.assignment, notebook))
+    steps = {step for lesson in own for step in loaded_by(lesson) if step in all_steps()}
     for exercise in all_exercises().values():
         if (exercise.assignment, exercise.notebook) == (course.assignment, notebook):
             steps.update(exercise.needs)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from autograder.exam import Examiner, GraderFault, fault
+from autograder.masters.handout import needed_files, with_prerequisites
 from autograder.masters.reference import Reference
 from autograder.results import CellResult, NotebookResult
 from autograder.results.crashes import has_crash_to_show, with_crashes
@@ -157,7 +158,8 @@ class Sandbox:
         if self._host is None:
             released = map(without_hidden_tests, self._course.masters.values())
             given = [cell for each in released for cell in each["cells"] if not is_solution(cell)]
-            self._host = Host(self._source, self._private, import_lines(given), self._account)
+            private = self._private + _not_handed_out(self._course)
+            self._host = Host(self._source, private, import_lines(given), self._account)
         return self._host
 
     def _earlier_steps(self, name: str, cells: list[Cell]) -> Steps:
@@ -165,6 +167,19 @@ class Sandbox:
         for step in steps:
             self._reference.namespace(step)  # loaded now, and not in a student's time
         return {step: self._reference.function(step) for step in steps}
+
+
+def _not_handed_out(course: Course) -> list[Path]:
+    """An answer could print a coming exam's rules and data into its own feedback."""
+    public = {*with_prerequisites(course), course.settings.default_assignment}
+    needed = {*needed_files(course, public).values()}
+    others = {*course.assignments} - public
+    folders = [course.part(kind, name) for kind in ("checks", "data") for name in others]
+    closed = []
+    for folder in filter(Path.is_dir, folders):
+        parts = [*folder.iterdir()] if needed & {*folder.rglob("*")} else [folder]
+        closed += [part.resolve() for part in parts if not needed & {part, *part.rglob("*")}]
+    return closed
 
 
 def _counted(test: str, result: CellResult, trial: Trial) -> CellResult:

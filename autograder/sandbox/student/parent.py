@@ -20,7 +20,7 @@ from autograder.sandbox.linux.guards import Guards
 from autograder.sandbox.scratch import remove_tree
 from autograder.sandbox.student import server
 from autograder.sandbox.student.shell import Shell, start_shell
-from evalcourse.checks import limits
+from evalcourse.checks import discovery, limits
 
 _LESSONS = """
 import collections, copy, dataclasses, itertools, math, random, re, statistics, string, textwrap
@@ -44,6 +44,7 @@ plt.show()
 
 def main(settings: dict[str, Any]) -> None:
     limits.enforced_from_outside = True  # first, since it also keeps the masters from being read
+    discovery.closed.update(map(Path, settings["private"]))
     (_fork_processes if settings["forks"] else _become_student_process)(settings)
 
 

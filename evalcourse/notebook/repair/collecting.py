@@ -89,12 +89,9 @@ def _damage(cell: Cell, original: LessonCell, *, is_copy: bool) -> Iterator[str]
     if cell["cell_type"] != original.kind:
         yield "retyped"
     if grade_id(original.cell):
-        marks, proper = cell["metadata"].get("nbgrader", {}), original.cell["metadata"]["nbgrader"]
         roles = (grade_id, is_solution, is_test, is_locked)
         if any(role(cell) != role(original.cell) for role in roles):
             yield "unmarked"
-        elif marks.get("schema_version") != proper.get("schema_version"):
-            yield "old_marks"
 
 
 def _most_in_order(positions: dict[LessonCell, int]) -> set[int]:

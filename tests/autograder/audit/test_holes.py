@@ -153,7 +153,7 @@ EXAMINE = 'examine("score_response", "result")'
             "task",
             "Do not try to mend it.",
             "",
-            "(not_json) is not stated in the notebook",
+            "(not_json) has two versions",
         ),
         ("release", "task", "Do not try to mend it.", "", "not stated in the released notebook"),
         (

@@ -38,3 +38,33 @@ def test_leaves_given_code_and_the_wording_of_errors_alone():
     ### END SOLUTION
 given = 3'''
     assert list(changed(source)) == ["drop the statement", "ValueError -> TypeError"]
+
+
+COSMETIC = """
+def plot(rows, alpha=0.05):
+    def refuse(why, limit):
+        raise ValueError(why)
+
+    colour = "red" if rows else "grey"
+    message = "there are no rows"
+    if not rows:
+        raise ValueError(message)
+    if len(rows) > 9:
+        refuse("too many rows", 9)
+    print("drawing", len(rows))
+    plt.bar(rows, rows, color=colour, edgecolor="black", width=0.5)
+    plt.ylabel("accuracy")
+    return "all is well"
+"""
+
+
+def test_a_changed_message_or_colour_is_cosmetic_and_nothing_else_is():
+    cosmetic = {mutant.change for mutant in mutants_of(COSMETIC) if mutant.is_cosmetic}
+    texts = ("red", "grey", "there are no rows", "too many rows", "drawing", "black", "accuracy")
+    assert cosmetic == {
+        *(f"'{text}' -> '{text}X'" for text in texts),
+        *("condition -> True", "condition -> False", "drop the statement"),
+        *("drop color=colour", 'drop edgecolor="black"'),
+    }
+    dropped = [m.line for m in mutants_of(COSMETIC) if m.is_cosmetic and "statement" in m.change]
+    assert dropped == ['print("drawing", len(rows))']

@@ -15,6 +15,7 @@ RIGHT = "def share(flags):\n    if not flags: raise ValueError\n    return sum(f
 
 def own_course(root):
     (root / "source").mkdir(parents=True)
+    (root / "hidden/rates").mkdir(parents=True)
     shutil.copy(ROOT / "nbgrader_config.py", root)
     (root / "course.toml").write_text('name = "Rates"', "utf-8")
     write_exercise(Course(enter_course(root), "rates"), "share")

@@ -9,44 +9,45 @@ import pytest
 from tests.autograder.authoring.helpers import answered, editing, own_course
 from tests.autograder.grading.helpers import gradebook, small_course
 from tests.courses import new_course
-from tests.helpers import ASSIGNMENTS, ROOT, cell_of, code_cell, output_of, run, run_all, save
+from tests.helpers import ROOT, cell_of, code_cell, output_of, run, run_all, save
 from tests.installed import call, install
 
 pytestmark = [pytest.mark.exhaustive, pytest.mark.xdist_group("own-course")]
 FLAG = "--assignment=errors"
 LESSON = "01_recall"
-START = "def recall(m):\n    if m.shape[0] != m.shape[1]: raise ValueError\n    return "
+START = "def recall(m):\n    if len(m) > 20: raise ValueError\n    return "
 ANSWERS = {
-    "right": START + "m.diagonal() / m.sum(1)",
-    "precision": START + "m.diagonal() / m.sum(0)",
-    "memorised": START + "np.array([0.75, 0.5])",
+    "right": START + "[m[n][n] / sum(m[n]) for n in range(len(m))]",
+    "precision": START + "[m[n][n] / sum(row[n] for row in m) for n in range(len(m))]",
+    "memorised": START + "[0.75, 0.5]",
     "blank": None,
 }
 
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    """The example of docs/authoring.md, in a course from which the shipped lessons are deleted."""
+    """The example of docs/authoring.md, in an empty course."""
     root = tmp_path_factory.mktemp("own") / "course"
-    new_course(root)
+    run("autograder", "init", "--empty", root, cwd=root.parent)
+    assert not [*root.glob("*/*")]
     example = (ROOT / "docs/authoring.md").read_text("utf-8").partition("\n## Reference")[0]
-    new, data, setup, task, solution, checks, hidden, audit, *_ = re.findall(
-        r"```\w+\n(.*?)\n```", example, re.DOTALL
+    new, task, solution, test, checks, _, _, hidden, audit = re.findall(
+        r"```\w+\n(.*?)\n```", example.partition("\n## Your own")[0], re.DOTALL
     )
-    run(*new.split(), cwd=root)
-    for name in ASSIGNMENTS:
-        shutil.rmtree(root / "source" / name)
+    assert run(*new.split(), cwd=root).count("Wrote") == 2
     with editing(root / f"source/errors/{LESSON}.ipynb") as master:
-        cell_of(master, "setup")["source"], cell_of(master, "recall")["source"] = setup, solution
+        cell_of(master, "recall")["source"] = solution
+        cell_of(master, "test_result")["source"] = test
         next(cell for cell in master["cells"] if cell["id"] == "task")["source"] = task
-    (root / "data/errors").mkdir()
+    (root / "checks/errors/recall.py").write_text(checks, "utf-8")
+    assert "Warning" not in run("autograder", "build", FLAG, cwd=root)
     for name, text in {
-        "data/errors/matrix.csv": data,
-        "checks/errors/recall.py": checks,
+        "data/errors/matrix.csv": "1",
         "hidden/errors/recall.py": hidden,
         "hidden/errors/recall.toml": audit,
         "course.toml": 'name = "Één"\nhand_in = "Mail it."\npackages = ["pandas>=2"]',
     }.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text, "utf-8")
     assert "Warning" not in run("autograder", "build", FLAG, cwd=root)
     return root
@@ -65,7 +66,7 @@ def test_both_graders_use_the_courses_checks_and_not_a_submissions(course, comma
     root = shutil.copytree(course, tmp_path / "course")
     for student in ANSWERS:
         folder = save(root / "submitted" / student / "errors", {LESSON: work(root, student)})
-        lenient = (root / "checks/errors/recall.py").read_text("utf-8").replace("recall.ex", "0#")
+        lenient = (root / "checks/errors/recall.py").read_text("utf-8").replace("assert ", "0#")
         (save(folder / "checks/errors", {}) / "recall.py").write_text(lenient, "utf-8")
         (save(folder / "notebooks", {}) / "any.txt").touch()
         (folder / "course.toml").touch()
@@ -96,7 +97,7 @@ def test_the_bundle_holds_the_settings_and_neither_tickets_nor_hidden_checks(bun
         "data/suites/teaching-sample.json",
         f"notebooks/errors/{LESSON}.ipynb",
     }
-    assert not [name for name, data in files.items() if re.search(b"kapot|more_labels", data)]
+    assert not [name for name, data in files.items() if re.search(b"kapot|any_size", data)]
     assert b'"pandas>=2"' in files["pyproject.toml"]
     assert files["README.md"].decode().startswith("# Één") and b"Mail it." in files["README.md"]
 
@@ -108,7 +109,7 @@ def test_a_student_works_in_the_bundle(bundle):
     notebook = work(bundle, "precision")
     notebook["cells"].append(code_cell("check('recall'); hint('recall')") | {"id": "own"})
     shown = output_of(run_all(notebook, folder), "own")
-    assert "1 of 2 rules passed" in shown and "array([0.75, 0.5 ])" in shown and "Hint 1" in shown
+    assert "1 of 2 rules passed" in shown and "Divide by the sum" in shown and "Hint 1" in shown
     save(folder, {LESSON: work(bundle, "right")})
     said = run("evalcourse", "pack", cwd=folder)
     assert "all 2 rules pass" in said and "Mail it." in said
@@ -136,8 +137,6 @@ def test_a_new_exercise_joins_the_shipped_checks(tmp_path):
     root = small_course(tmp_path)
     run("autograder", "new", "exercise", "flip_rate", cwd=root)
     assert "Warning" not in run("autograder", "build", cwd=root)
-    said = run("autograder", "audit", "--function=flip_rate", cwd=root)
-    assert "03_flip_rate: flip_rate, 10 points" in said
     said = run("evalcourse", "status", cwd=root)
     assert "score_response" in said and "flip_rate" in said
 

@@ -59,16 +59,26 @@ def test_the_shipped_course_has_no_slip(assignment):
     [
         (
             MASTER,
-            '"points": 7',
-            '"points": 6',
-            "says '# Rule 1: 7 points', but the points add up to 6",
+            '"from evalcourse.lesson import verify',
+            '"# Rule 1: 6 points\\n", "from evalcourse.lesson import verify',
+            "says '# Rule 1: 6 points', but the points add up to 7",
         ),
+        (
+            MASTER,
+            "if the list is empty",
+            "if the list is short",
+            "The lesson says: 2. Raise ValueError if the list is short.\n"
+            "    The check says:  2. Raise ValueError if the list is empty.",
+        ),
+        (MASTER, "2. Raise", "3. Raise", "Rule 2 of share (refuses_empty) has two versions"),
+        (CHECKS, '"""Raise `ValueError` if the list is empty."""', "", "needs its sentence"),
+        (MASTER, "import check,", "import *; earlier_step('cont'); check,", "loads the step cont"),
         (MASTER, "from evalcourse.lesson import check", "open('typo.csv'), check", "typo.csv"),
-        (MASTER, "worth 10", "worth 12", "12 points together', but the points add up to 10"),
+        (MASTER, "below. A", "below. These cells are worth 12 points together. A", "add up to 10"),
         (MASTER, '\\"result\\"', '\\"reslut\\"', "the group 'reslut', but share has no such"),
         (MASTER, '"grade_id": "share"', '"grade_id": "x"', "no solution cell here has that id"),
         (CHECKS, '    "share",', '    "shares",', "no module in checks/ defines it"),
-        (CHECKS, LESSON, "02_share", "belongs to rates/02_share"),
+        (CHECKS, "hints=", "notebook='02_share', hints=", "belongs to rates/02_share"),
         (CHECKS, "    hints=", "    needs=('count',),\n    hints=", "needs count, which is not"),
         (
             CHECKS,
@@ -76,7 +86,6 @@ def test_the_shipped_course_has_no_slip(assignment):
             "EXERCISE = Exercize",
             "share.py cannot be loaded (line 6)",
         ),
-        ("hidden/rates/share.py", "rules.share_correct", "rules.gone", "AttributeError"),
         ("course.toml", "name =", "package =", "there is no setting 'package'"),
         ("course.toml", "name =", "packages =", "packages must be a list"),
         ("course.toml", '"Rates"', '"R"\npackages = ["--pre x"]', "is not as pip takes it"),
@@ -102,8 +111,8 @@ def test_a_slip_is_refused_with_its_cause(root, file, old, new, error):
         (MASTER, f'"notebook": "{LESSON}"', '"notebook": "x"', f"must name rates and {LESSON}"),
         (
             CHECKS,
-            'Subject) -> None:\n    """Raise',
-            'Subject): pass\n@EXERCISE.rule("x")\ndef r(function):\n    """Raise',
+            'given="an empty list")',
+            'given="")\n@EXERCISE.rule("x")\ndef r(function):\n    """These are all the rules"""',
             "no test cell grades 'x'",
         ),
         ("course.toml", '"Rates"', '"R"\npackages = ["numpy<1"]', "pip install 'numpy<1'"),
@@ -116,6 +125,17 @@ def test_a_lesser_slip_gets_one_warning(root, file, old, new, warning):
     refuse_slips(course)
     [said] = [*warnings_for(course), *package_warnings(course)]
     assert warning in said
+
+
+def test_a_hidden_check_that_cannot_be_loaded_is_refused(root):
+    (root / "hidden/rates/share.py").write_text("import os\nos.gone", "utf-8")
+    with pytest.raises(CourseError, match=r"line 2\). AttributeError"):
+        refuse_slips(Course(root, "rates"))
+
+
+def test_only_an_nbgrader_without_our_steps_needs_examine(root):
+    (root / "nbgrader_config.py").write_text("", "utf-8")
+    assert "calls verify('share', 'result') but not examine" in next(warnings_for(Course(root)))
 
 
 def test_requirements_that_students_would_not_get_are_named(root):
@@ -134,11 +154,11 @@ def test_a_copied_lesson_does_not_replace_the_reference(root):
 
 
 @pytest.mark.exhaustive
-def test_a_cell_that_only_verifies_is_graded_by_both_graders_and_warned_of(root, tmp_path):
+def test_a_cell_that_only_verifies_is_graded_by_both_graders(root, tmp_path):
     with editing(root / MASTER) as master:
         test = cell_of(master, "test_result")
         test["source"] = test["source"].partition("### BEGIN")[0]
-    assert "calls verify('share', 'result') but not examine" in run("autograder", "build", cwd=root)
+    assert "Warning" not in run("autograder", "build", cwd=root)
     hand_in(root, blank=None, right=RIGHT)
     stock = shutil.copytree(root, tmp_path / "stock")
     run("autograder", "grade", cwd=root)

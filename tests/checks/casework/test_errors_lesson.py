@@ -77,7 +77,7 @@ def ran(tmp_path_factory):
 def test_a_solved_notebook_earns_its_40_points(ran):
     tests = [cell for cell in ran.cells if is_test(cell)]
     assert sum(cell.metadata.nbgrader.points for cell in tests) == 40
-    assert all(text_of(cell).startswith("✓") for cell in tests)
+    assert all(text_of(cell).splitlines()[1].startswith("✓") for cell in tests)
     outputs = [output for cell in ran.cells for output in cell.get("outputs", [])]
     assert not [output for output in outputs if output.get("name") == "stderr"]
     assert sum("image/png" in output.get("data", {}) for output in outputs) == 1

@@ -68,4 +68,4 @@ def test_a_solved_lesson_shows_its_figures_with_stand_ins_for_the_rest(name, tmp
             assert phrase in output_of(ran, cell_id)
     assert ("A stand-in" in output_of(ran, "setup")) == (name in CORE[2:])
     checklists = [text_of(cell) for cell in ran.cells if cell.id.startswith("test-")]
-    assert checklists and all(text.startswith("✓") for text in checklists)
+    assert checklists and all(text.splitlines()[1].startswith("✓") for text in checklists)

@@ -95,7 +95,7 @@ def assert_figures(ran, figures):
 
 def assert_all_green(ran):
     checklists = [text_of(cell) for cell in ran.cells if is_test(cell)]
-    assert checklists and all(text.startswith("✓") for text in checklists)
+    assert checklists and all(text.splitlines()[1].startswith("✓") for text in checklists)
 
 
 def assert_no_test_ticket_is_shown(ran):

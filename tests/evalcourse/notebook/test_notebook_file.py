@@ -73,7 +73,7 @@ def test_format_3_keeps_text_and_grading_marks():
         ("## Title", None),
         (RIGHT, "double"),
     ]
-    assert "older format 3.0" in str(notes[0])
+    assert notes == []
     nbformat.validate(read)
 
 

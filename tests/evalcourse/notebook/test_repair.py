@@ -285,8 +285,8 @@ def test_two_tasks_that_ask_for_one_name_keep_their_own_answers():
 def test_an_old_schema_and_another_kernel():
     notebook = solved()
     find(notebook, "answer")["metadata"]["nbgrader"]["schema_version"] = 1
+    assert assert_right(notebook, "") == restore(solved(), MASTER)[0]
     notebook["metadata"]["kernelspec"]["name"] = "conda-env"
-    assert assert_right(notebook, "nbgrader version") == restore(solved(), MASTER)[0]
     assert_right(notebook, "'conda-env'")
 
 
