@@ -125,7 +125,7 @@ def _effects(before: StudentResult, after: StudentResult, done: Adjustment) -> I
     yield f"{after.id}, {done.lesson}/{done.cell}: {change(old.earned, new.earned)}{extra}."
     late = f", after a late penalty of {number(after.penalty)}" if after.penalty else ""
     yield f"Total: {change(before.score, after.score)}{late}."
-    for note in after.doubts + after.unmarked:
+    for note in after.doubts + after.conflicts + after.unmarked:
         yield f"Still open: {note}"
     if after.is_to_export_again:
         yield "The LMS has another score, so run `autograder export` again."

@@ -90,7 +90,8 @@ def _open_conflict(answer: Answer, outcome: Outcome) -> None:
         )
         old, comment = None, ""
     elif old and answer.markers_differ and old.scores in [mark.scores for mark in marks]:
-        old = None
+        is_imported = old.scores == [score for _, score, _ in record.criteria]
+        old = None if is_imported and not answer.cell.reason else old
     if old is None and answer.markers_differ:
         theirs = joined(mark.comment for mark in marks)
         is_theirs = comment == record.comment

@@ -2,10 +2,12 @@
 
 import pytest
 
+from autograder.grading.adjusting import Correction, adjust
 from autograder.grading.publishing import refresh
 from evalcourse.course import Course
 from evalcourse.errors import CourseError
 from tests.autograder.grading.helpers import (
+    SCORING,
     editing_master,
     export,
     feedback,
@@ -123,6 +125,13 @@ def test_formgrader_settles_and_the_comments_stay(disputed):
     assert [criteria_shown(disputed, who) for who in TEXTS] == [[*"21202"], [*"22222"], []]
     assert "Wrote 4 grade(s)" in export(disputed, "moodle", ROSTER)
     assert (disputed / "out.csv").read_text("utf-8").count("words") == 6
+
+
+def test_adjust_settles_and_a_later_sheet_does_not_take_that_score_away(disputed):
+    adjust(Course(disputed), Correction("ada", f"{SCORING}/why", "7", "Read again.", "me"), print)
+    assert grades(disputed)["ada"]["score"] == "27"
+    take_in(disputed, sheet(disputed, "ann", ANN, ada=[1] * 5), complete=False)
+    assert stored(disputed, "ada") == (7, BOTH) and "the gradebook has 7" in report(disputed)
 
 
 def test_markers_who_come_to_agree_settle_it_themselves(disputed):
