@@ -165,4 +165,4 @@ def _solution(reference: Reference, name: str) -> Callable[..., Any]:
 def _with_remarks(result: RuleResult, remarks: Remarks) -> RuleResult:
     """The verdict stays on the first line, by which the class report counts mistakes."""
     message = "\n".join([result.message, *remarks.explanations]).strip()
-    return replace(result, message=message, unique=remarks.unique)
+    return replace(result, message=message, unique=remarks.unique, for_marker=remarks.for_marker)

@@ -59,6 +59,7 @@ class Answer:
     question: Question
     cell: CellResult
     charts: list[str]
+    background: dict[str, str]  # what the notebook's checks tell the marker, by caption
     grade: Any  # nbgrader's row
     record: Record = field(default_factory=Record)
 
@@ -120,7 +121,9 @@ def read_answers(book: Book, questions: list[Question], only: str = "") -> list[
                 question.cell, question.notebook, book.course.assignment, student
             )
             charts = notebook.charts if question.is_code else []
-            answer = Answer(student, question, notebook.cells[question.cell], charts, grade)
+            rules = (rule for cell in notebook.cells.values() for rule in cell.results)
+            told = {caption: text for rule in rules for caption, text in rule.for_marker.items()}
+            answer = Answer(student, question, notebook.cells[question.cell], charts, told, grade)
             answer.record = _record(book.load(marking_key(grade)), answer)
             answers.append(answer)
     return sorted(answers, key=lambda answer: answer.id)

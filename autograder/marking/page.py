@@ -53,6 +53,7 @@ def _section(answers: list[Answer], source: Path) -> dict[str, object]:
                 "version": answer.version,
                 "text": printable(re.sub(r"\r\n?", "\n", answer.cell.answer)),
                 "error": printable(answer.cell.error),
+                "background": {name: printable(text) for name, text in answer.background.items()},
                 "pictures": answer.cell.pictures
                 + [f"data:image/png;base64,{chart}" for chart in answer.charts],
                 "earlier_score": number(answer.cell.manual) if answer.has_outdated_score else "",

@@ -38,6 +38,8 @@ def ask_for_mark(answer: Answer, console: Console) -> Mark | None:
 def _show(answer: Answer, views: list[tuple[str, Mark]], console: Console) -> None:
     criteria = answer.question.criteria
     console.print(printable(answer.cell.answer.strip()), end="\n\n")
+    for caption, text in answer.background.items():
+        console.print(printable(f"{caption}:\n{text}"), end="\n\n")
     if pictures := len(answer.cell.pictures + answer.charts):
         console.print(f"It has {counted(pictures, 'picture')}: see the student's feedback page.")
     table = Table(show_lines=True)

@@ -66,6 +66,7 @@ class RuleResult:
     unique: str = ""  # what no other student should have, such as "student number 123"
     # Python's message and the line, for feedback. Only from a run that has met no hidden check.
     crash: str = ""
+    for_marker: dict[str, str] = field(default_factory=dict)  # by caption; never for a student
 
     @classmethod
     def of(

@@ -40,6 +40,7 @@ class Remarks:
 
     explanations: list[str] = field(default_factory=list)
     unique: str = ""
+    for_marker: dict[str, str] = field(default_factory=dict)
 
 
 def pick(value: Any, *path: str | int) -> Any:
@@ -207,6 +208,10 @@ class Subject:
     def explain(self, text: str) -> None:
         """Add to this student's feedback on the rule, whether it passes or not."""
         self.remarks.explanations.append(text)
+
+    def tell_marker(self, caption: str, text: str) -> None:
+        """Show this beside the notebook's written answers to their markers, and to no student."""
+        self.remarks.for_marker[caption] = text
 
     def should_be_unique(self, value: str) -> None:
         """Students for whom this is the same need review, and see no results until then."""

@@ -1,12 +1,13 @@
 """Casework 2: compares a review with the key of the student's own file, and explains that file."""
 
+from contextlib import suppress
 from random import Random
 
 from evalcourse.exercises.casework import reviewing as rules
 from evalcourse.exercises.casework.case_files import file_name, plain_number
 
 from autograder.hidden import hidden
-from evalcourse.checks.subject import Subject
+from evalcourse.checks.subject import Finding, Subject
 
 from .key import Key, key_of, listed
 
@@ -37,6 +38,24 @@ def _expect_a_finding(review: Subject, key: Key) -> None:
 def own_number(review: Subject, rng: Random) -> None:
     number = plain_number(rules.part_of(review, "student_number"))
     review.explain(f"You entered the student number {number}, which has file {_key(review).code}.")
+
+
+@hidden(rules.no_false_alarm)
+def marker_is_told(review: Subject, rng: Random) -> None:
+    """The advice is marked against the student's findings, whatever their form, and blind."""
+    rules.part_of(review, "student_number")  # so that a crash or a loop happens only once
+    findings = []
+    for part in ("flaws", "accuracy", "decision"):
+        with suppress(Finding):
+            findings.append(f"{part}: `{rules.part_of(review, part)!r}`")
+    review.tell_marker("The student's findings", "\n".join(findings))
+    key = _key(review)
+    flaws = [f"`{flaw}`: {key.about_flaws[flaw]}" for flaw in key.evidence] or ["It is sound."]
+    review.tell_marker(
+        "The file's key", "\n".join([*flaws, key.about_accuracy, key.about_decision])
+    )
+    in_order = (text for flaw, text in key.about_flaws.items() if flaw not in key.evidence)
+    review.tell_marker("In order in that file", "\n".join(in_order))
 
 
 @hidden(rules.no_false_alarm)

@@ -127,9 +127,13 @@ class NotebookGrader:
             rows = rows + plain.results
         if run.is_out_of_time and not CellResult(rows).passed:
             return CellResult([fault("", OUT_OF_TIME)])
-        # Details quote the student's values and errors.
         rows = [
-            replace(row, details={name: storable(text, 5000) for name, text in row.details.items()})
+            replace(row, details=_bounded(row.details), for_marker=_bounded(row.for_marker))
             for row in rows
         ]
         return CellResult(rows, plain.credit)
+
+
+def _bounded(texts: dict[str, str]) -> dict[str, str]:
+    """These texts quote the student's values and errors."""
+    return {caption: storable(text, 5000) for caption, text in texts.items()}

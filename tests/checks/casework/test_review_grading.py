@@ -22,7 +22,7 @@ from evalcourse.course import Course
 from evalcourse.notebook.files import read_notebook
 from tests.checks.casework.reviews import LESSON, analysis, handing_in
 from tests.courses import enter_course, new_course
-from tests.helpers import ROOT, output_of, run, run_all, save, solved, text_of, untouched
+from tests.helpers import ROOT, cell_of, output_of, run, run_all, save, solved, text_of, untouched
 from tests.single import as_single
 
 pytestmark = pytest.mark.xdist_group("review-grading")
@@ -115,6 +115,8 @@ def test_as_a_single_file_it_runs_alone_and_is_graded(course, answers, tmp_path)
 def test_both_graders_agree_and_each_student_reads_about_their_own_file(course, answers, tmp_path):
     ours, stock = shutil.copytree(course, tmp_path / "ours"), tmp_path / "stock"
     work = {student: handing_in(answer) for student, answer in answers.items()}
+    for student, notebook in work.items():
+        cell_of(notebook, "advice")["source"] = f"The advice of {student}."
     work["blank"] = untouched(LESSON, "casework")
     if confinement().level == "full":
         work["reads"] = handing_in(answers["half"], f"open({str(ours / SECRET_FILE)!r}).read()")
@@ -134,6 +136,21 @@ def test_both_graders_agree_and_each_student_reads_about_their_own_file(course, 
         assert rows[student]["status"] == "needs_review"
         assert f"was also entered by {other}." in rows[student]["notes"]
         assert "Your file" not in page(f"feedback/{student}.html")
+    run("autograder", "mark", FLAG, "--out=marking", cwd=ours)
+    marking = page(ours / "marking/casework-marker-1.html")
+    half, edition = (
+        marking.partition(f"The advice of {student}.")[2].partition("gives a clear decision")[0]
+        for student in ("half", "other-edition")
+    )
+    assert f"flaws: {answers['half']['flaws']}" in half and "accuracy: 0.5" in half
+    assert "The run that counts is" in half and "The student's findings" in edition
+    assert "The run that counts is" not in edition
+    assert not any(each["student_number"] in marking.split() for each in answers.values())
+    for student in work:
+        source = html.unescape((results / f"feedback/{student}.html").read_text("utf-8"))
+        assert "The file's key" not in source and "In order in that file" not in source
+    assert "The run that counts is" not in page("feedback/same-number.html")
+
     sheet = "Student,ID,SIS User ID,SIS Login ID,casework (7)\n" + "".join(
         f"{name},{at},{answers[name]['student_number'] if name in OWNERS else at},{name},\n"
         for at, name in enumerate(work, 1)
@@ -158,4 +175,4 @@ def test_both_graders_agree_and_each_student_reads_about_their_own_file(course, 
     run("nbgrader", "export", cwd=stock)
     assert float(scores(stock / "grades.csv")["half"]["score"]) == 36
     feedback = (stock / f"feedback/half/casework/{LESSON}.html").read_text("utf-8")
-    assert feedback.count("Your file has the flaw") == 2
+    assert feedback.count("Your file has the flaw") == 2 and "In order in that" not in feedback
