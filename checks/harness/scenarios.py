@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
-from .given import LABELS
+from .given import LABELS, summarize_eval
 from .samples import Cases, make_case, reply
 
 RIGHT = reply(LABELS[0])
@@ -55,14 +55,15 @@ class Scenario:
         vars(scripted_predictor)["calls"] = calls
         return scripted_predictor
 
-    def tally(self, split: str, counted: Sequence[str] = ("right",)) -> dict[str, tuple[int, int]]:
-        """Per category: how many have a `counted` outcome, and how many there are."""
-        outcomes: dict[str, list[str]] = {}
-        for entry in self.of(split):
-            outcomes.setdefault(entry.case["category"], []).append(entry.outcome)
-        return {
-            name: (sum(map(found.count, counted)), len(found)) for name, found in outcomes.items()
-        }
+    def report(self, split: str) -> dict[str, Any]:
+        """Return the report of a run that goes as planned."""
+        rows = [
+            {"id": entry.case["id"], "group": entry.case["category"]}
+            | {"valid": entry.outcome in ("right", "wrong"), "correct": entry.outcome == "right"}
+            for entry in self.of(split)
+        ]
+        failures = {kind: self.outcomes(split).count(kind) for kind in ("model", "json", "schema")}
+        return {"split": split, "rows": rows, "failures": failures, "summary": summarize_eval(rows)}
 
 
 Spy = Any

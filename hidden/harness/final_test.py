@@ -3,7 +3,6 @@
 from random import Random
 
 from evalcourse.exercises.harness import final_test as rules
-from evalcourse.exercises.harness.final_runs import Trial
 
 from autograder.hidden import SEED, hidden
 from evalcourse.checks.subject import Subject
@@ -12,7 +11,7 @@ from .generate import names, token
 from .scenarios import scenario
 
 
-def final_run(rng: Random) -> Trial:
+def final_run(rng: Random) -> rules.Trial:
     """Test categories that differ in size: one empty bar, one full, and three between."""
     categories = [token(rng) + ending for ending in ("", "é", "_per_post", " 2", "-Zoë")]
     rng.shuffle(categories)
@@ -26,7 +25,7 @@ def final_run(rng: Random) -> Trial:
     ]
     dev = [("dev", name, "right") for name in (token(rng), *categories[:3])]
     name = f"{names(rng)[0]}-één"
-    return Trial(scenario(rng, [*dev, *test]), name, "other cases, categories and names")
+    return rules.Trial(scenario(rng, [*dev, *test]), "other cases, categories and names", name)
 
 
 TRIAL = final_run(Random(SEED))
@@ -44,10 +43,9 @@ def other_registry(final: Subject, rng: Random) -> None:
 
 @hidden(rules.valid_choice)
 def other_choices(final: Subject, rng: Random) -> None:
-
     name, plan = names(rng)[0], scenario(rng, [("dev", "a", "right"), ("test", "a", "right")])
     # The visible check has tried every kind, so a few are enough to expose a hard-coded name.
-    for selected, registry, given in rng.sample(rules.faulty_choices(name, plan.predictor()), 8):
+    for selected, registry, given in rng.sample(rules.bad_choices(name, plan.predictor()), 8):
         final.refuses(plan.cases, selected, registry, given=given)
 
 
