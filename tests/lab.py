@@ -10,6 +10,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.accessibility import serious_findings
+
 PATIENCE = 120_000  # milliseconds; a loaded machine is slow to start a kernel
 
 _USER_SETTINGS = {
@@ -91,6 +93,22 @@ class NotebookPage:
 
     def press(self, label):
         self.view.get_by_role("button", name=label, exact=True).click()
+
+    def use_theme(self, theme):
+        self.command("apputils:change-theme", {"theme": f"JupyterLab {theme}"})
+        expect(self.page.locator("body")).to_have_attribute(
+            "data-jp-theme-name", f"JupyterLab {theme}"
+        )
+        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+
+    def assert_accessible(self):
+        """Checks every output of the notebook with axe-core, in dark and in light."""
+        findings = []
+        for theme in ("Dark", "Light"):
+            self.use_theme(theme)
+            found = serious_findings(self.page, ".jp-OutputArea-output")
+            findings += [f"In {theme}: {finding}" for finding in found]
+        assert not findings, "\n".join(findings)
 
 
 def picture(element, name):

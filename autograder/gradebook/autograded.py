@@ -21,7 +21,7 @@ def read_autograded(path: Path, lesson: Lesson) -> NotebookResult:
 
 def shown_in(notebook: Notebook, lesson: Lesson) -> NotebookResult:
     """Return every test, answer and task of the lesson, as yet without scores."""
-    cells, own_code, charts = dict(lesson.cells), [], []
+    cells, own_code, charts = dict(lesson.cells), [], {}
     given = {cell["source"] for cell in lesson.blank["cells"]}
     for cell in notebook["cells"]:
         name, outputs = grade_id(cell), cell.get("outputs", [])
@@ -47,9 +47,9 @@ def shown_in(notebook: Notebook, lesson: Lesson) -> NotebookResult:
             continue  # one of the lesson's own experiments
         elif not name and cell["cell_type"] == "code" and source.strip():
             own_code.append(source)
-        shown = (output.get("data", {}) for output in inert_outputs(outputs))
-        charts += [data["image/png"] for data in shown if "image/png" in data]
-    return NotebookResult({}, cells, own_code=own_code, charts=list(dict.fromkeys(charts)))
+        shown = (out for out in inert_outputs(outputs) if "image/png" in out.get("data", {}))
+        charts |= {out["data"]["image/png"]: out["metadata"]["alt"] for out in shown}
+    return NotebookResult({}, cells, own_code=own_code, charts=charts)
 
 
 def answer_digests(notebook: NotebookResult, lesson: Lesson) -> dict[str, str]:

@@ -58,7 +58,7 @@ class Answer:
     student: str
     question: Question
     cell: CellResult
-    charts: list[str]
+    charts: dict[str, str]
     background: dict[str, str]  # what the notebook's checks tell the marker, by caption
     grade: Any  # nbgrader's row
     record: Record = field(default_factory=Record)
@@ -120,7 +120,7 @@ def read_answers(book: Book, questions: list[Question], only: str = "") -> list[
             grade = book.gradebook.find_grade(
                 question.cell, question.notebook, book.course.assignment, student
             )
-            charts = notebook.charts if question.is_code else []
+            charts = notebook.charts if question.is_code else {}
             rules = (rule for cell in notebook.cells.values() for rule in cell.results)
             told = {caption: text for rule in rules for caption, text in rule.for_marker.items()}
             answer = Answer(student, question, notebook.cells[question.cell], charts, told, grade)

@@ -54,8 +54,8 @@ def _section(answers: list[Answer], source: Path) -> dict[str, object]:
                 "text": printable(re.sub(r"\r\n?", "\n", answer.cell.answer)),
                 "error": printable(answer.cell.error),
                 "background": {name: printable(text) for name, text in answer.background.items()},
-                "pictures": answer.cell.pictures
-                + [f"data:image/png;base64,{chart}" for chart in answer.charts],
+                "pictures": dict.fromkeys(answer.cell.pictures, "A picture in this answer")
+                | {f"data:image/png;base64,{png}": text for png, text in answer.charts.items()},
                 "earlier_score": number(answer.cell.manual) if answer.has_outdated_score else "",
             }
             for answer in answers

@@ -40,7 +40,7 @@ def _show(answer: Answer, views: list[tuple[str, Mark]], console: Console) -> No
     console.print(printable(answer.cell.answer.strip()), end="\n\n")
     for caption, text in answer.background.items():
         console.print(printable(f"{caption}:\n{text}"), end="\n\n")
-    if pictures := len(answer.cell.pictures + answer.charts):
+    if pictures := len(answer.cell.pictures) + len(answer.charts):
         console.print(f"It has {counted(pictures, 'picture')}: see the student's feedback page.")
     table = Table(show_lines=True)
     table.add_column("Criterion", overflow="fold")

@@ -65,7 +65,7 @@ def _without_repeats(failed: list[_RuleTally]) -> list[_RuleTally]:
 
 def _without_work(notebook: NotebookResult) -> NotebookResult:
     cells = {n: replace(c, results=[], answer="", pictures=[]) for n, c in notebook.cells.items()}
-    return replace(notebook, cells=cells, own_code=[], charts=[])
+    return replace(notebook, cells=cells, own_code=[], charts={})
 
 
 class Report:

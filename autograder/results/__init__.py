@@ -99,7 +99,7 @@ class NotebookResult:
     problems: list[str] = field(default_factory=list)  # why an answer could not be run or found
     doubt: str = ""  # why this computer may have cost the student points
     own_code: list[str] = field(default_factory=list)
-    charts: list[str] = field(default_factory=list)  # PNG in base64
+    charts: dict[str, str] = field(default_factory=dict)  # PNG in base64, and alternative text
     file: bytes | None = None  # for autograded/, on its way there
     handed_in: bool = True
     outdated: bool = False  # graded by other tests or points than source/ has now

@@ -19,21 +19,20 @@ _ACTIVE_MARKDOWN = re.compile(r"<|\]\s*[(:]|\\[A-Za-z]")
 def inert_outputs(outputs: Iterable[Output]) -> list[Output]:
     """Keep text and bitmaps. Formgrader would run HTML, SVG and scripts as the instructor."""
     return [
-        {**output, "data": _inert_data(output["data"]), "metadata": {}}
-        if "data" in output
-        else output
-        for output in outputs
+        output | _inert_fields(output["data"]) if "data" in output else output for output in outputs
     ]
 
 
-def _inert_data(data: dict[str, Any]) -> dict[str, str]:
-    text = data.get("text/plain")
-    kept = {"text/plain": text if isinstance(text, str) else "<an output that is not shown>"}
+def _inert_fields(data: dict[str, Any]) -> Output:
+    """A picture's text becomes its alternative text, unless that is only Python's `<Figure>`."""
+    text = "".join(data.get("text/plain", "<an output that is not shown>"))
+    kept = {"text/plain": text}
     for kind in ("image/png", "image/jpeg"):
         # The page puts this text in an attribute unescaped.
         if isinstance(image := data.get(kind), str) and _BASE64.fullmatch(image):
             kept[kind] = image
-    return kept
+    alt = "A picture that the code drew" if text[:1] in ("", "<") else text
+    return {"data": kept, "metadata": {"alt": alt} if len(kept) > 1 else {}}
 
 
 def with_inert_text(notebook: Notebook, blank: Notebook) -> Notebook:

@@ -54,12 +54,16 @@ def run_rules(rules: Iterable[Rule], examine: Callable[[Rule], Finding | None]) 
         elif (finding := examine(rule)) is None:
             results.append(RuleResult.of(rule, Status.PASSED))
         elif finding.crash and crashes.setdefault(finding.crash, rule.number) != rule.number:
-            message = f"Stopped by the same error as rule {crashes[finding.crash]}."
-            results.append(RuleResult.of(rule, Status.SKIPPED, message))
+            results.append(RuleResult.of(rule, Status.SKIPPED, same_error(crashes[finding.crash])))
         else:
             results.append(RuleResult.of(rule, finding.status, finding.message, finding.details))
             looped = finding.status is Status.TIMED_OUT
     return results
+
+
+def same_error(number: int) -> str:
+    """A plain test has the number 0."""
+    return f"Stopped by the same error as {f'rule {number}' if number else 'an earlier test'}."
 
 
 def run_visible(exercise: Exercise, learner: Learner, group: str | None = None) -> list[RuleResult]:

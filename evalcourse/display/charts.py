@@ -1,5 +1,6 @@
 """Figures as plain images, which Formgrader and feedback pages can show and widgets cannot."""
 
+import base64
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from evalcourse.checks.figures import watching_figures
 from evalcourse.checks.quiet import without_displays
+from evalcourse.display.chart_text import in_words
+from evalcourse.display.html import render
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,15 +26,24 @@ def as_png(figure: "Figure", *, trim: bool = False) -> bytes:
     return image.getvalue()
 
 
+def picture_html(png: bytes, text: str) -> str:
+    """`text` is what a screen reader says in place of the picture."""
+    return render("chart.html", png=base64.b64encode(png).decode("ascii"), text=text)
+
+
 @contextmanager
 def showing_charts() -> Iterator[None]:
-    """Show each figure that the block draws exactly once, even one that the code closed."""
-    from IPython.display import Image, display
+    """Show each figure that the block draws exactly once, with its figures as alternative text."""
+    from IPython.display import display
+
+    from evalcourse.checks.description import describe  # it loads Matplotlib
 
     with watching_figures() as watch:
         with without_displays(watch.note):
             yield
         for figure in watch.figures:
             if figure.axes:
-                # As metadata, since Colab's IPython 7 has no `alt` argument.
-                display(Image(as_png(figure, trim=True), metadata={"alt": "Your chart"}))
+                png, text = as_png(figure, trim=True), in_words(describe(figure))
+                # JupyterLab gives alternative text only to HTML. Grading keeps the other two.
+                data = {"text/plain": text, "image/png": base64.b64encode(png).decode("ascii")}
+                display(data | {"text/html": picture_html(png, text)}, raw=True)

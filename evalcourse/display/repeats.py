@@ -5,10 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from evalcourse.checks.model import RuleResult, Status
-
-
-def same_error(number: int) -> str:
-    return f"Stopped by the same error as {f'rule {number}' if number else 'an earlier test'}."
+from evalcourse.checks.runner import same_error
 
 
 def raised_in(result: RuleResult) -> str:

@@ -9,7 +9,7 @@ import ipywidgets
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from evalcourse.display.charts import as_png
+from evalcourse.display.charts import as_png, picture_html
 from evalcourse.display.frame import reporting_errors, show_with_advice
 from evalcourse.display.notices import notice_html
 from evalharness.intervals import wilson_interval
@@ -39,7 +39,7 @@ class NarrowingPanel:
             style={"description_width": "initial"},
         )
         self.reshuffle = ipywidgets.Button(description="Draw other cases")
-        self.chart = ipywidgets.Image(format="png", layout={"max_width": "560px", "width": "100%"})
+        self.chart = ipywidgets.HTML(layout={"max_width": "560px"})
         self.notes = ipywidgets.HTML()
         self.size.observe(reporting_errors(self._draw, self.notes), "value")
         self.reshuffle.on_click(reporting_errors(self._shuffle, self.notes))
@@ -59,8 +59,11 @@ class NarrowingPanel:
             for name, marks in self._correct.items()
         }
         size = self.size.value
-        self.chart.value = as_png(_chart(tallies, size, len(self._ids)))
-        self.notes.value = "".join(_in_words(n, tally[size], size) for n, tally in tallies.items())
+        notes = [_in_words(name, tally[size], size) for name, tally in tallies.items()]
+        text = " ".join(["Chart: accuracy and its 95% interval as cases are added.", *notes])
+        png = as_png(_chart(tallies, size, len(self._ids)))
+        self.chart.value = picture_html(png, text.replace("`", ""))
+        self.notes.value = "".join(notice_html(note, "") for note in notes)
 
 
 def _chart(tallies: Tallies, size: int, most: int) -> Figure:
@@ -90,8 +93,7 @@ def _chart(tallies: Tallies, size: int, most: int) -> Figure:
 
 def _in_words(name: str, right: int, size: int) -> str:
     low, high = (round(100 * end) for end in wilson_interval(right, size))
-    return notice_html(
+    return (
         f"`{name}`: {right} of {size} right, {right / size:.0%}. "
-        f"The interval runs from {low}% to {high}%: {high - low} points wide.",
-        "",
+        f"The interval runs from {low}% to {high}%: {high - low} points wide."
     )

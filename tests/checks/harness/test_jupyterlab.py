@@ -64,12 +64,9 @@ def test_fail_take_a_hint_fix_and_pass(page, address):
     expect(self_check).to_contain_text("Hint 1 of 3")
     expect(self_check).not_to_contain_text("Hint 2 of 3")
     picture(self_check, "self-check")
-    lesson.command("apputils:change-theme", {"theme": "JupyterLab Dark"})
-    expect(page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
-    expect(page.locator("#jupyterlab-splash")).to_have_count(0)
+    lesson.use_theme("Dark")
     picture(self_check, "self-check-dark")
-    lesson.command("apputils:change-theme", {"theme": "JupyterLab Light"})
-    expect(page.locator("body")).to_have_attribute("data-jp-theme-light", "true")
+    lesson.use_theme("Light")
 
     attempt("def prepare_eval_cases(raw):\n while True:\n  try: len(raw)\n  except: pass")
     expect(checklist).to_contain_text("timed out")
@@ -83,7 +80,7 @@ def test_the_panel_redraws_its_one_chart(page, address):
     lesson = NotebookPage(page, address, "harness/05_final_test.ipynb")
     lesson.command("notebook:run-all-cells")
     expect(lesson.view).to_contain_text("Using your own run_eval")
-    expect(lesson.cell("with showing_charts").locator("img")).to_have_count(1)
+    expect(lesson.cell("final_report = ").locator("img")).to_have_count(1)
     lesson.press("Check my work")
     self_check = lesson.cell('self_check("')
     expect(self_check).to_contain_text("8 of 8 rules passed")
@@ -119,7 +116,7 @@ def test_the_panel_redraws_its_one_chart(page, address):
     picture(panel.locator(".jp-OutputArea"), "panel-narrow")
     assert chart.bounding_box()["width"] < 400
     assert panel.locator(".jp-OutputArea .widget-vbox").evaluate(UNREADABLE) == []
-    tables = lesson.cell("with showing_charts").locator(".evalcourse-table").all()
+    tables = lesson.cell("final_report = ").locator(".evalcourse-table").all()
     assert [table.evaluate(UNREADABLE) for table in tables] == [[], []]
 
 

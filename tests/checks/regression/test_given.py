@@ -136,9 +136,9 @@ def report(size, right):
 def test_the_panel_counts_the_same_cases_for_each_variant_and_keeps_names_as_text():
     panel = NarrowingPanel({"<b>$a$": report(200, 103), "twin": report(200, 103)})
     for _ in range(3):
-        chart = bytes(panel.chart.value)
+        chart = panel.chart.value
         panel.reshuffle.click()
-        assert bytes(panel.chart.value) != chart
+        assert panel.chart.value != chart
         assert any(panel.notes.value.count(f" {n} of 8 right") == 2 for n in range(9))
     panel.size.value = 200
     assert "103 of 200 right, 52%. The interval runs from 45% to 58%" in panel.notes.value
