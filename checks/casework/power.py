@@ -4,36 +4,44 @@ No check knows how an answer draws its random numbers. Each uses rates of 0 and 
 nothing to chance, or a margin that a right answer oversteps less than once in a billion times.
 """
 
-from collections.abc import Sequence
 from dataclasses import replace
-from math import log, sqrt
+from math import lgamma, log
 from typing import Any
 
 from evalcourse.checks.model import Exercise
 from evalcourse.checks.plain import same
-from evalcourse.checks.subject import Subject, returned
+from evalcourse.checks.subject import Subject
+
+from .judging import holds, is_unrounded
 
 Plan = tuple[int, float, float]  # n, gain and loss
-RISK = 1e-9
+LEVEL = 0.05
 _SECONDS = 8.0  # enough for an answer that asks NumPy for one case at a time
+_DRAW = "One draw decides whether a case is gained, lost or unchanged, at the given rates."
+_COMPARE = f"Compare `sign_test` with {LEVEL} as it is, without rounding."
+_COUNTS = "Judge each round by its own counts, and never by `gain` and `loss`."
 # Rates that add up to 1 are exact as floats, so that `1 - gain - loss` is never below zero.
-# A plan, its rounds, its exact power, and what kind of plan that is.
-POWERS: Sequence[tuple[Plan, int, float, str]] = (
-    ((12, 0.5, 0.0), 1000, 0.6128, "gains without a loss"),
-    ((20, 0.75, 0.25), 1000, 0.6172, "a test in which every case changes"),
-    ((6, 0.875, 0.125), 1500, 0.4488, "very few cases"),
-    ((40, 0.35, 0.1), 600, 0.6052, "gains, losses and unchanged cases"),
-    ((300, 0.05, 0.01), 200, 0.7897, "many cases of which few change"),
-    ((20, 0.25, 0.25), 400, 0.0113, "as much loss as gain"),
-)
-# Several, so that one still depends on chance when the answer has a slip elsewhere.
-_UNCERTAIN: Sequence[Plan] = ((6, 0.875, 0.125), (20, 0.75, 0.25), (12, 0.5, 0.0), (9, 0.5, 0.5))
-SEEDS = (*(1000 * n + 7 for n in range(1, 13)), *[0] * 6)
+# A plan, its rounds, its exact power, what kind of plan that is, and a tip.
+DRAWS: list[tuple[Plan, int, float, str, str]] = [
+    ((12, 0.5, 0.0), 1000, 0.6128, "gains without a loss", _DRAW),
+    ((20, 0.75, 0.25), 1000, 0.6172, "a test in which every case changes", _DRAW),
+    ((6, 0.875, 0.125), 1500, 0.4488, "very few cases", _DRAW),
+    ((40, 0.35, 0.1), 600, 0.6052, "gains, losses and unchanged cases", _DRAW),
+    ((1500, 0.0045, 0.0), 40, 0.6668, "many cases of which few change", _DRAW),
+]
+VERDICTS: list[tuple[Plan, int, float, str, str]] = [
+    ((17, 0.75, 0.25), 600, 0.5739, "p-values just below the limit", _COMPARE),
+    ((32, 0.6875, 0.3125), 1000, 0.4338, "p-values just above the limit", _COMPARE),
+    ((9, 0.5, 0.5), 1500, 0.0195, "as much loss as gain", _COUNTS),
+    ((9, 0.484375, 0.515625), 1800, 0.0155, "a little more loss than gain", _COUNTS),
+    ((10, 0.25, 0.0), 1500, 0.0197, "rounds without a change", "Such a round shows no gain."),
+]
+# There are several, so that one still depends on chance when the answer has a slip elsewhere.
+UNCERTAIN = [(6, 0.875, 0.125), (20, 0.75, 0.25), (12, 0.5, 0.0), (20, 0.5, 0.125), (9, 0.5, 0.5)]
+SEEDS = [*range(1, 9), 42, 43, 101, 123, 1000, 1001, 1234, 12345, 2**16, 2**31, 4 * 10**9, 0]
 
 EXERCISE = Exercise(
     "simulate_power",
-    assignment="casework",
-    notebook="01_errors",
     hints=(
         "Make a generator from `seed` once, inside the function and above the loop. "
         "Then simulate one test per round, and count the tests that show the gain.",
@@ -45,83 +53,80 @@ EXERCISE = Exercise(
 )
 
 
-def margin(power: float, rounds: int) -> float:
-    """By Bernstein's inequality, chance takes a share further off with a probability below RISK."""
-    third = log(2 / RISK) / 3
-    return (third + sqrt(third**2 + 6 * third * rounds * power * (1 - power))) / rounds
+def likely_shares(power: float, rounds: int) -> tuple[float, float]:
+    """Return the lowest and the highest share whose binomial probability is above 1e-10."""
+
+    def log_chance(shown: int) -> float:
+        ways = lgamma(rounds + 1) - lgamma(shown + 1) - lgamma(rounds - shown + 1)
+        return ways + shown * log(power) + (rounds - shown) * log(1 - power)
+
+    likely = [shown for shown in range(rounds + 1) if log_chance(shown) > log(1e-10)]
+    return likely[0] / rounds, likely[-1] / rounds
 
 
-def _share(simulate: Subject, plan: Plan, rounds: int, seed: int, given: str) -> Any:
+def share_of(simulate: Subject, plan: Plan, rounds: int, seed: int, given: str) -> Any:
     """A count or a percentage is read as a share: the first rule charges for that."""
     certain = simulate.once("certain", lambda: simulate(20, 1.0, 0.0, 4, 1, given="a sure gain"))
-    result = simulate(*plan, rounds, seed, given=given)
-    if not isinstance(result, int | float):
-        simulate.fail(f"For {given}, your result is not a number.", "a share from 0 to 1")
+    result = simulate.once((plan, rounds, seed), lambda: simulate(*plan, rounds, seed, given=given))
+    assert isinstance(result, int | float), "Return a number: the share from 0 to 1."
     return result / (rounds if same(certain, 4.0) else 100 if same(certain, 100.0) else 1)
 
 
-def expect_whole_rounds(simulate: Subject, rounds: int, seed: int) -> None:
-    result = simulate(*_UNCERTAIN[1], rounds, seed, given="a few rounds")
-    if not any(same(result, shown / rounds) for shown in range(rounds + 1)):
-        message = "That is no share of `rounds` tests. Simulate exactly so many, and do not round."
-        simulate.fail(message, f"a whole number from 0 to {rounds}, divided by {rounds}")
+def expect_whole_rounds(simulate: Subject, plan: Plan, rounds: int, seed: int) -> None:
+    result = simulate(*plan, rounds, seed, given="a share between 0 and 1")
+    if not any(is_unrounded(result, shown / rounds) for shown in range(rounds + 1)):
+        message = "That is no share of `rounds` tests. Simulate exactly so many, count them all, "
+        simulate.fail(f"{message}and do not round.", f"a whole number divided by {rounds}")
 
 
 def expect_power(
-    simulate: Subject, plan: Plan, rounds: int, power: float, seed: int, given: str
+    simulate: Subject,
+    seed: int,
+    plan: Plan,
+    rounds: int,
+    power: float,
+    given: str,
+    tip: str = _DRAW,
 ) -> None:
-    if not _judges_right(simulate):
-        return  # the next rule says why, in the same test cell
     simulate = replace(simulate, seconds=_SECONDS)
-    share, allowed = _share(simulate, plan, rounds, seed, given), margin(power, rounds)
-    if not abs(share - power) <= allowed:
-        advice = "One draw decides whether a case is gained, lost or unchanged, at the given rates."
-        if share in (0, 1):
-            advice = "All your rounds came out alike. Draw anew in each, from one generator."
-        message = f"For {given}, your share is further from the truth than chance explains."
-        span = f"from {max(power - allowed, 0):.2f} to {min(power + allowed, 1):.2f}"
-        simulate.fail(f"{message} {advice}", span)
+    share, (low, high) = share_of(simulate, plan, rounds, seed, given), likely_shares(power, rounds)
+    if not low - 1e-9 < share < high + 1e-9:
+        if share in (0, 1) and 0.1 < power < 0.65:
+            tip = "All your rounds came out alike. Draw anew in each, from one generator."
+        message = f"For {given}, your share is further from the truth than chance explains. {tip}"
+        simulate.fail(message, f"from {low:.4f} to {high:.4f}")
 
 
-def _verdicts(n: int) -> list[tuple[Plan, float, str, str]]:
-    limit = "Each test has exactly `n` cases, and needs a `sign_test` below 0.05."
-    return [
+def sure_verdicts(simulate: Subject, many: int = 1200) -> None:
+    limit = f"Each test has exactly `n` cases, and needs a `sign_test` below {LEVEL}."
+    for plan, share, given, tip in (
         ((6, 1.0, 0.0), 1.0, "six gains without a loss", limit),
         ((5, 1.0, 0.0), 0.0, "five gains without a loss", limit),
         ((1, 1.0, 0.0), 0.0, "a single case", limit),
-        ((n, 1.0, 0.0), 1.0, "more than a thousand gains", limit),
-        ((n // 40, 0.0, 1.0), 0.0, "losses without a gain", "A clear loss does not show a gain."),
-    ]
+        ((many, 1.0, 0.0), 1.0, "more than a thousand gains", limit),
+        ((many // 40, 0.0, 1.0), 0.0, "losses without a gain", "A clear loss is no gain."),
+    ):
+        message = f"For {given}, the share is {share:g}. {tip}"
+        simulate.expect(share_of(simulate, plan, 4, 1, given), share, message)
 
 
-def _judges_right(simulate: Subject) -> bool:
-    def judges() -> bool:
-        return all(
-            same(_share(simulate, plan, 4, 1, given), share)
-            for plan, share, given, _ in _verdicts(0)[:2]
-        )
-
-    return simulate.once("judges", judges)
+def expect_repeatable(simulate: Subject, seed: int) -> None:
+    message = "The same arguments gave two different results. Make one generator from `seed` in "
+    message += "every call, and draw only from that." + " A seed may be 0." * (seed == 0)
+    for plan in UNCERTAIN:
+        first = simulate(*plan, 100, seed, given="a seed that is used twice")
+        simulate.expect(simulate(*plan, 100, seed), first, message)
 
 
-def expect_repeatable(simulate: Subject, seeds: Sequence[int]) -> None:
-    simulate = replace(simulate, seconds=_SECONDS)
-    for plan in _UNCERTAIN:
-        calls = [(*plan, 60, seed) for seed in seeds]
-        results = simulate.results([*calls, *calls[::-1]])
-        if not all(map(returned, results)):
-            results = [simulate(*call, given="another seed") for call in [*calls, *calls[::-1]]]
-        for call, first, second in zip(calls, results, results[::-1], strict=False):
-            if not same(first, second):
-                simulate(*call)
-                zero = "" if call[-1] else " A seed may be 0."
-                message = "The same arguments gave two different results. Make one generator "
-                message += f"from `seed` in every call, and draw only from that.{zero}"
-                simulate.fail(message, "the same result every time")
-        if not all(same(result, results[0]) for result in results):
-            return
-    simulate(*calls[0])
-    simulate.fail("Every seed gives the same result. Draw from `seed`.", "results that vary")
+def twins_among(simulate: Subject, seeds: list[int]) -> list[int]:
+    """Return the seeds that give the very results of another seed, in call after call."""
+    results = dict.fromkeys(seeds, "")
+    for rounds, plan in enumerate(UNCERTAIN * 10, 1):
+        calls = [(*plan, rounds, seed) for seed in results]
+        for seed, result in zip(results, simulate.results(calls) if calls else [], strict=True):
+            results[seed] += f" {result}"
+        results = {seed: r for seed, r in results.items() if [*results.values()].count(r) > 1}
+    return list(results)
 
 
 @EXERCISE.rule("share")
@@ -136,7 +141,10 @@ def share_of_rounds(simulate: Subject) -> None:
         message = f"For {given}, the share is {share:g}. Divide the count by `rounds`."
         simulate.expect(simulate(*plan, rounds, 1, given=given), share, message)
     for seed, rounds in enumerate((7, 13, 17, 23)):
-        expect_whole_rounds(simulate, rounds, seed)
+        expect_whole_rounds(simulate, UNCERTAIN[1], rounds, seed)
+    # These have rounds without a change, and rounds that end in a tie or a clear loss.
+    expect_whole_rounds(simulate, (10, 0.25, 0.0), 1009, 1)
+    expect_whole_rounds(simulate, (6, 0.5, 0.5), 2003, 1)
 
 
 @EXERCISE.rule("tests")
@@ -144,21 +152,31 @@ def independent_cases(simulate: Subject) -> None:
     """A test has `n` cases. Each case, independently of all others, is gained with probability
     `gain`, lost with probability `loss`, and otherwise unchanged. It is never both gained and
     lost."""
-    for seed, (plan, rounds, power, given) in enumerate(POWERS):
-        expect_power(simulate, plan, rounds, power, seed, given)
+    share_of(simulate, (6, 1.0, 0.0), 4, 1, "a sure gain")
+    if holds(sure_verdicts, simulate):  # else the next rule says why, in the same test cell
+        for seed, row in enumerate(DRAWS):
+            expect_power(simulate, seed, *row)
 
 
 @EXERCISE.rule("tests")
-def shows_the_gain(simulate: Subject, many: int = 1200) -> None:
+def shows_the_gain(simulate: Subject) -> None:
     """A test shows the gain when more cases are gained than lost, and `sign_test(gained, lost)` is
-    below 0.05."""
-    for plan, share, given, tip in _verdicts(many):
-        message = f"For {given}, the share is {share:g}. {tip}"
-        simulate.expect(_share(simulate, plan, 4, 1, given), share, message)
+    below {LEVEL}."""
+    sure_verdicts(simulate)
+    if holds(independent_cases, simulate):
+        for seed, row in enumerate(VERDICTS):
+            expect_power(simulate, seed, *row)
 
 
 @EXERCISE.rule("seed")
 def follows_the_seed(simulate: Subject) -> None:
-    """All chance comes from `seed`. The same arguments always give the same result, and another
-    seed gives other draws."""
-    expect_repeatable(simulate, SEEDS)
+    """All chance comes from `seed`, so the same arguments always give the same result. No two
+    seeds, 0 included, give the same draws from start to end, although their shares may happen to
+    be equal."""
+    for seed in (1, 1007, 0):
+        expect_repeatable(simulate, seed)
+    twins = twins_among(simulate, SEEDS)
+    assert twins != SEEDS, "Every seed gives the same result. Draw from `seed`."
+    if twins and holds(independent_cases, simulate) and holds(share_of_rounds, simulate):
+        message = "Two different seeds always give the same result. Use `seed` as it is, also 0."
+        simulate.fail(message, got=str(twins), part="seeds that have a twin")

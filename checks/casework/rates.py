@@ -4,25 +4,38 @@ from collections.abc import Sequence
 from typing import Any
 
 from evalcourse.checks.model import Exercise
-from evalcourse.checks.plain import same
+from evalcourse.checks.plain import preview, same
 from evalcourse.checks.subject import Subject, pick
 
-from .confusion import NAMES, THREE, Counts
-from .purity import expect_pure
+from .confusion import LABEL_SETS, THREE, Counts
+from .judging import expect_pure, holds, is_unrounded
 
-KEYS = ("precision", "recall")
+KEYS = ["precision", "recall"]
 PLAIN = [[6, 1, 0, 3], [2, 3, 1, 1], [1, 4, 2, 2]]
-PLAIN_RATES = {"precision": [6 / 9, 3 / 8, 2 / 3], "recall": [6 / 10, 3 / 7, 2 / 9]}
-_LARGE = [[90_000, 1, 5], [3, 70_000, 0]]
+# A matrix, its precisions, its recalls, and what kind of matrix that is.
+SHARES: list[tuple[Counts, Any, Any, str]] = [
+    (PLAIN, [6 / 9, 3 / 8, 2 / 3], [6 / 10, 3 / 7, 2 / 9], "three labels"),
+    ([[4, 0, 0], [0, 1, 0]], [1, 1], [1, 1], "a perfect predictor"),
+    ([[3, 1]], [1], [3 / 4], "a single label"),
+    ([[1] * 7] * 6, [1 / 6] * 6, [1 / 7] * 6, "six labels"),
+    ([[10**9, 1, 0], [0, 2, 1]], [1, 2 / 3], [10**9 / (10**9 + 1), 2 / 3], "uneven counts"),
+    ([[1, 10**9, 0], [0, 1, 0]], [1, 1 / (10**9 + 1)], [1 / (10**9 + 1), 1], "tiny shares"),
+]
+UNDEFINED: list[tuple[Counts, Any, Any, str]] = [
+    ([[2, 0, 0], [3, 0, 0]], [2 / 5, None], [1, 0], "a label that is never predicted"),
+    ([[0, 0, 0], [1, 2, 0]], [0, 1], [None, 2 / 3], "a label without cases"),
+    ([[0, 0, 0], [0, 1, 1]], [None, 1], [None, 1 / 2], "a label that never occurs"),
+    ([[0, 2, 0], [1, 0, 0]], [0, 0], [0, 0], "predictions that are all wrong"),
+    ([[0, 0, 0], [0, 0, 0]], [None, None], [None, None], "a matrix of zeros"),
+]
 _ADVICE = {
     "precision": "Divide the count on the diagonal by the sum of the label's column.",
-    "recall": "Divide the count on the diagonal by the sum of the label's whole row.",
+    "recall": "Divide the count on the diagonal by the sum of the label's whole row. An invalid "
+    "reply is a miss too, so the last column counts.",
 }
 
 EXERCISE = Exercise(
     "precision_recall",
-    assignment="casework",
-    notebook="01_errors",
     hints=(
         "Go through `enumerate(labels)`. For label number `i`, both shares have the same count "
         "above the line: `matrix[i, i]`.",
@@ -37,120 +50,96 @@ EXERCISE = Exercise(
 def arguments(counts: Counts, labels: Sequence[str] = (), dtype: type = int) -> tuple[Any, ...]:
     import numpy as np  # here, so that the other assignments' checks do not wait for it
 
-    return np.array(counts, dtype=dtype), labels or [*THREE, "x", "y", "z"][: len(counts)]
+    return np.array(counts, dtype=dtype), labels or [*THREE, *"wxyz"][: len(counts)]
 
 
-def rates_in(result: Any, key: str, labels: Sequence[str]) -> list[Any]:
-    return [pick(result, label, key) for label in labels]
+def is_swapped(score: Subject) -> bool:
+    result = score.once("plain", lambda: score(*arguments(PLAIN), given="a confusion matrix"))
+    return same([pick(result, label, "recall") for label in THREE], SHARES[0][1])
 
 
-def _plain_result(score: Subject) -> Any:
-    return score.once("plain", lambda: score(*arguments(PLAIN), given="a confusion matrix"))
+def shares_of(score: Subject, key: str, args: Any, given: str, tip: str = "") -> list[Any]:
+    """Swapped keys are read the right way round, and charged once, as a wrong precision."""
+    own_key = KEYS[1 - KEYS.index(key)] if is_swapped(score) else key
+    result = score(*args, given=given, tip=tip)
+    return [pick(result, label, own_key) for label in args[1]]
 
 
-def _own_keys(score: Subject) -> dict[str, str]:
-    """Under which key each share stands. Swapping them is charged once, as a wrong precision."""
-    is_swapped = same(rates_in(_plain_result(score), "recall", THREE), PLAIN_RATES["precision"])
-    return dict(zip(KEYS, KEYS[::-1] if is_swapped else KEYS, strict=True))
-
-
-def expect_form(score: Subject, counts: Counts, labels: Sequence[str], given: str) -> None:
-    result = score(*arguments(counts, labels), given=given)
+def expect_form(score: Subject, labels: Sequence[str], given: str) -> None:
+    result = score(*arguments([[1] * (len(labels) + 1)] * len(labels), labels), given=given)
     if not isinstance(result, dict) or set(result) != set(labels):
         score.fail(f"For {given}, return a dict with exactly the labels as keys.", repr([*labels]))
-    if not all(isinstance(rates, dict) and set(rates) == set(KEYS) for rates in result.values()):
-        message = "Each label has a dict with exactly the keys `precision` and `recall`."
-        score.fail(message, repr([*KEYS]))
+    for rates in result.values():
+        has_keys = isinstance(rates, dict) and set(rates) == set(KEYS)
+        assert has_keys, "Each label has a dict with exactly the keys `precision` and `recall`."
 
 
-def expect_rates(
-    score: Subject, key: str, args: tuple[Any, ...], expected: list[float], given: str
-) -> None:
-    own_key = _own_keys(score)[key]
-    got = rates_in(score(*args, given=given), own_key, args[1])
-    if same(got, expected):
-        return
-    advice = _ADVICE[key]
-    if all(isinstance(rate, int | float) for rate in got):
-        pairs = list(zip(got, expected, strict=True))
-        if all(abs(rate - right) < 0.006 for rate, right in pairs):
-            advice = "It is close. Do not round it, and add nothing to the sum."
-        elif all(abs(rate / 100 - right) < 0.006 for rate, right in pairs):
-            advice = "Return a share from 0 to 1, not a percentage."
-        elif key == "recall" and all(rate >= right for rate, right in pairs):
-            advice += " An invalid reply is a miss too, so the last column counts."
-    score.expect(got, expected, f"Your {key} is wrong for {given}. {advice}", part=key)
+def expect_shares(score: Subject, key: str, args: Any, expected: list[Any], given: str) -> None:
+    for got, share in zip(shares_of(score, key, args, given), expected, strict=True):
+        if share is not None and not is_unrounded(got, share):
+            advice = _ADVICE[key]
+            if isinstance(got, float) and abs(got - share) < 0.006:
+                advice = "It is close. Do not round it, and add nothing to the sum."
+            elif isinstance(got, float) and abs(got / 100 - share) < 0.006:
+                advice = "Return a share from 0 to 1, not a percentage."
+            message = f"Your {key} is wrong for {given}. {advice}"
+            score.fail(message, preview(share), got=preview(got), part=key)
 
 
-def expect_shares(score: Subject, key: str, large: list[float]) -> None:
-    shares = PLAIN_RATES[key]
-    expect_rates(score, key, arguments(PLAIN), shares, "a matrix with three labels")
-    expect_rates(score, key, arguments(PLAIN, dtype=float), shares, "a matrix of floats")
-    expect_rates(score, key, arguments(_LARGE), large, "large counts")
-    expect_rates(score, key, arguments([[4, 0, 0], [0, 1, 0]]), [1.0, 1.0], "a perfect predictor")
-
-
-def expect_undefined(score: Subject, counts: Counts, given: str) -> None:
-    """Looks only at the shares that have nothing above the line."""
-    keys, (matrix, labels) = _own_keys(score), arguments(counts)
+def expect_undefined(score: Subject, key: str, args: Any, expected: list[Any], given: str) -> None:
     tip = "Look at a sum before you divide by it."
-    result = score(matrix, labels, given=given, tip=tip)
-    for at, label in enumerate(labels):
-        for key, below in (("precision", matrix[:, at]), ("recall", matrix[at])):
-            got = pick(result, label, keys[key])
-            if not below.any():
-                message = f"For {given}, a {key} with nothing to divide by must be `None`. {tip}"
-                score.expect(got, None, message, part=f"{key} of {label}")
-            elif not below[at]:
-                message = f"For {given}, a {key} of none out of some is 0, not `None`."
-                score.expect(got, 0.0, message, part=f"{key} of {label}")
+    for got, share in zip(shares_of(score, key, args, given, tip), expected, strict=True):
+        if share is None:
+            message = f"For {given}, a {key} with nothing to divide by must be `None`. {tip}"
+            score.expect(got, None, message, part=key)
+        elif share == 0:
+            message = f"For {given}, a {key} of none out of some is 0, not `None`."
+            score.expect(got, 0.0, message, part=key)
+    if holds(precision_by_column, score) and holds(recall_by_row, score):
+        expect_shares(score, key, args, expected, given)
 
 
 @EXERCISE.rule("form")
 def dict_per_label(score: Subject) -> None:
     """Return a dict with exactly the `labels` as its keys. Each holds a dict with exactly the keys
     `precision` and `recall`."""
-    expect_form(score, PLAIN, THREE, "three labels")
-    for labels, given in NAMES:
-        expect_form(score, PLAIN, labels, given)
-    expect_form(score, [[3, 1]], ["vraag"], "a single label")
-    expect_form(score, [[1] * 7] * 6, list("fedcba"), "another number of labels")
+    for labels, given in [(THREE, "three labels"), *LABEL_SETS]:
+        expect_form(score, labels, given)
 
 
 @EXERCISE.rule("precision")
 def precision_by_column(score: Subject) -> None:
     """A label's `precision` is its count on the diagonal divided by the sum of its column, not
     rounded."""
-    if _own_keys(score)["precision"] != "precision":
-        message = "Precision and recall are swapped: precision divides by the label's column."
-        score.fail(message, "precision by column, and recall by row")
-    expect_shares(score, "precision", [90_000 / 90_003, 70_000 / 70_001])
-    unsorted = arguments(PLAIN, NAMES[0][0])
-    expect_rates(score, "precision", unsorted, PLAIN_RATES["precision"], NAMES[0][1])
+    assert not is_swapped(score), "Precision and recall are swapped: precision goes by column."
+    for counts, precisions, _, given in SHARES:
+        expect_shares(score, "precision", arguments(counts), precisions, given)
+    expect_shares(score, "precision", arguments(PLAIN, dtype=float), SHARES[0][1], "floats")
+    for labels, given in LABEL_SETS[:5]:  # those with three labels or more
+        expect_shares(score, "precision", arguments(PLAIN, labels[:3]), SHARES[0][1], given)
 
 
 @EXERCISE.rule("recall")
 def recall_by_row(score: Subject) -> None:
     """A label's `recall` is its count on the diagonal divided by the sum of its whole row, invalid
     replies included, not rounded."""
-    expect_shares(score, "recall", [90_000 / 90_006, 70_000 / 70_003])
+    for counts, _, recalls, given in SHARES:
+        expect_shares(score, "recall", arguments(counts), recalls, given)
+    expect_shares(score, "recall", arguments(PLAIN, dtype=float), SHARES[0][2], "floats")
 
 
 @EXERCISE.rule("undefined")
 def nothing_to_divide(score: Subject) -> None:
     """A share whose sum is 0 is `None`. Any other share is a number, also when it is 0."""
-    expect_undefined(score, [[2, 0, 0], [3, 0, 0]], "a label that is never predicted")
-    expect_undefined(score, [[0, 0, 0], [1, 2, 0]], "a label without cases")
-    expect_undefined(score, [[1, 0, 0], [0, 0, 0]], "a label that never occurs")
-    expect_undefined(score, [[0, 2, 0], [1, 0, 0]], "predictions that are all wrong")
-    expect_undefined(score, [[0, 0, 0], [0, 0, 0]], "a matrix of zeros")
-    # Leaving the last column out is charged under the rule on recall.
-    recalls = rates_in(_plain_result(score), _own_keys(score)["recall"], THREE)
-    if same(recalls, PLAIN_RATES["recall"]):
-        expect_undefined(score, [[0, 0, 2], [0, 0, 1]], "replies that are all invalid")
+    invalid = [[0, 0, 2], [0, 0, 1]], [None, None], [0, 0], "replies that are all invalid"
+    for counts, precisions, recalls, given in UNDEFINED + [invalid] * holds(recall_by_row, score):
+        for dtype in (int, float):
+            expect_undefined(score, "precision", arguments(counts, (), dtype), precisions, given)
+            expect_undefined(score, "recall", arguments(counts, (), dtype), recalls, given)
 
 
 @EXERCISE.rule("form")
 def leaves_arguments(score: Subject) -> None:
     """The arguments stay as they were, and every call returns new dicts."""
-    expect_pure(score, arguments([[1, 2, 3], [4, 5, 6]]), arguments(PLAIN, dtype=float))
+    with_gaps = arguments([[0, 0, 0], [0, 2, 1]], ["vraag", "factuur"], float)
+    expect_pure(score, arguments(PLAIN), with_gaps, arguments([[0, 0]]))

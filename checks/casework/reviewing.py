@@ -12,8 +12,6 @@ from .policy import DECISIONS, FLAWS, MOST_FLAWS
 LEAST_CASE_IDS = 3
 EXERCISE = Exercise(
     "review",
-    assignment="casework",
-    notebook="02_review",
     hints=(
         "Go through all six flaws, in the order of the table, also after you have found one. Try "
         "each function on `practice` first, where you know what must come out.",

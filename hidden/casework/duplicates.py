@@ -2,10 +2,9 @@
 
 from itertools import combinations
 from random import Random
-from string import ascii_lowercase
 
 from evalcourse.exercises.casework import duplicates as rules
-from evalcourse.exercises.casework.purity import expect_pure
+from evalcourse.exercises.casework.judging import expect_pure, holds
 
 from autograder.hidden import hidden
 from evalcourse.checks.subject import Subject
@@ -58,9 +57,10 @@ def other_texts(find: Subject, rng: Random) -> None:
 
 @hidden(rules.at_least_threshold)
 def other_thresholds(find: Subject, rng: Random) -> None:
-    text = "".join(rng.sample(ascii_lowercase, 18))  # sixteen trigrams
-    for shared in rng.sample(range(4, 16, 4), 2):
-        rules.expect_threshold(find, rules.two(text[: shared + 2], text), shared / 16)
+    for _ in range(8 * holds(rules.jaccard, find)):
+        shared, either = sorted(rng.sample(range(1, 200), 2))
+        cases = rules.two(*rng.sample([rules.ABC[: shared + 2], rules.ABC[: either + 2]], 2))
+        rules.expect_threshold(find, cases, shared / either, "other texts")
 
 
 @hidden(rules.across_splits)

@@ -6,6 +6,7 @@ from random import Random
 
 from evalcourse.exercises.casework import power as rules
 from evalcourse.exercises.casework.chance import sign_test
+from evalcourse.exercises.casework.judging import holds
 
 from autograder.hidden import hidden
 from evalcourse.checks.subject import Subject
@@ -22,7 +23,7 @@ def exact_power(n: int, gain: float, loss: float) -> float:
         * (1 - gain - loss) ** (n - gained - lost)
         for gained in range(n + 1)
         for lost in range(min(gained, n - gained + 1))
-        if sign_test(gained, lost) < 0.05
+        if sign_test(gained, lost) < rules.LEVEL
     )
 
 
@@ -33,11 +34,13 @@ def _seed(rng: Random) -> int:
 @hidden(rules.share_of_rounds)
 def other_rounds(simulate: Subject, rng: Random) -> None:
     for rounds in rng.sample((11, 19, 29, 31, 37), 2):
-        rules.expect_whole_rounds(simulate, rounds, _seed(rng))
+        rules.expect_whole_rounds(simulate, rules.UNCERTAIN[1], rounds, _seed(rng))
 
 
 @hidden(rules.independent_cases)
 def other_plans(simulate: Subject, rng: Random) -> None:
+    if not holds(rules.sure_verdicts, simulate):
+        return  # the next rule says why
     for plan, given in (
         ((rng.randint(13, 17), rng.randint(35, 45) / 100, 0.0), "gains without a loss"),
         ((rng.randint(12, 16), 0.8125, 0.1875), "a test in which every case changes"),
@@ -46,14 +49,14 @@ def other_plans(simulate: Subject, rng: Random) -> None:
             "gains, losses and unchanged cases",
         ),
     ):
-        rules.expect_power(simulate, plan, 800, exact_power(*plan), _seed(rng), given)
+        rules.expect_power(simulate, _seed(rng), plan, 800, exact_power(*plan), given)
 
 
 @hidden(rules.shows_the_gain)
 def other_sizes(simulate: Subject, rng: Random) -> None:
-    rules.shows_the_gain(simulate, rng.randint(1300, 2000))
+    rules.sure_verdicts(simulate, rng.randint(1300, 2000))
 
 
 @hidden(rules.follows_the_seed)
 def other_seeds(simulate: Subject, rng: Random) -> None:
-    rules.expect_repeatable(simulate, [_seed(rng) for _ in range(12)])
+    rules.expect_repeatable(simulate, _seed(rng))

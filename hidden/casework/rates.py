@@ -1,9 +1,10 @@
 """Casework 1: precision and recall of other matrices."""
 
 from random import Random
+from typing import Any
 
 from evalcourse.exercises.casework import rates as rules
-from evalcourse.exercises.casework.purity import expect_pure
+from evalcourse.exercises.casework.judging import expect_pure
 
 from autograder.hidden import hidden
 from evalcourse.checks.subject import Subject
@@ -12,23 +13,27 @@ from .names import words
 
 
 def _counts(rng: Random, size: int, most: int = 30) -> list[list[int]]:
-    """No row and no column is empty."""
+    """No row and no column is empty, and no share is 0."""
     return [[rng.randint(int(i == j), most) for j in range(size + 1)] for i in range(size)]
 
 
-def _compare(score: Subject, rng: Random, key: str) -> None:
+def _solved(score: Subject, key: str, args: tuple[Any, ...]) -> list[float | None]:
     assert score.solution
+    shares = [rates[key] for rates in score.solution(*args).values()]
+    return [None if share is None else float(share) for share in shares]
+
+
+def _compare(score: Subject, rng: Random, key: str) -> None:
     for size, most in ((1, 9), (2, 3), (4, 30), (7, 5000)):
         labels = sorted(words(rng, size))
         args = rules.arguments(_counts(rng, size, most), labels, rng.choice((int, float)))
-        expected = rules.rates_in(score.solution(*args), key, labels)
-        rules.expect_rates(score, key, args, [*map(float, expected)], "another matrix")
+        rules.expect_shares(score, key, args, _solved(score, key, args), "another matrix")
 
 
 @hidden(rules.dict_per_label)
 def other_labels(score: Subject, rng: Random) -> None:
     for size in (2, rng.randint(4, 9)):
-        rules.expect_form(score, _counts(rng, size), words(rng, size), "other labels")
+        rules.expect_form(score, words(rng, size), "other labels")
 
 
 @hidden(rules.precision_by_column)
@@ -50,7 +55,9 @@ def other_empty_sums(score: Subject, rng: Random) -> None:
         counts[missed][missed] = 0
         for each in counts:
             each[column] = 0
-        rules.expect_undefined(score, counts, "a matrix with an empty row and an empty column")
+        args, given = rules.arguments(counts), "a matrix with an empty row and an empty column"
+        for key in rules.KEYS:
+            rules.expect_undefined(score, key, args, _solved(score, key, args), given)
 
 
 @hidden(rules.leaves_arguments)

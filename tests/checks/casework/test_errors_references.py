@@ -100,15 +100,17 @@ def test_the_sign_test_refuses_what_is_no_count(counts):
         sign_test(*counts)
 
 
-@pytest.mark.parametrize(("plan", "rounds", "stated"), [each[:3] for each in power.POWERS])
+@pytest.mark.parametrize(
+    ("plan", "rounds", "stated"), [r[:3] for r in power.DRAWS + power.VERDICTS]
+)
 def test_the_powers_in_the_checks_are_exact_and_their_margins_safe(plan, rounds, stated):
     truth = true_power(*plan)
     assert stated == pytest.approx(truth, abs=5e-5)
     if plan[0] < 100:
         assert exact_power(*plan) == pytest.approx(truth)
-    shown = np.arange(rounds + 1)
-    fails = np.abs(shown / rounds - stated) > power.margin(stated, rounds)
-    assert 0 < binom.pmf(shown[fails], rounds, truth).sum() < power.RISK
+    shown, (low, high) = np.arange(rounds + 1), power.likely_shares(stated, rounds)
+    fails = (shown / rounds < low) | (shown / rounds > high)
+    assert 0 < binom.pmf(shown[fails], rounds, truth).sum() < 1e-9
 
 
 @pytest.mark.parametrize("plan", [(200, 0.06, 0.01), (1600, 0.275, 0.225), (12, 0.9, 0.1)])
