@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 from autograder.hidden.casework.power import exact_power
-from evalcourse.exercises.casework import duplicates, power
+from evalcourse.exercises.casework import desk, duplicates, power
 from evalcourse.exercises.casework.chance import sign_test
 from evalcourse.exercises.casework.routing import label_in
 from evalcourse.exercises.casework.wording import trigrams
@@ -55,6 +55,15 @@ def test_the_matrix_and_its_shares_are_those_of_scikit_learn(name, size):
         shares = score(expected, named, labels=LABELS, average=None, zero_division=np.nan)
         ours = [rates[label][key] for label in LABELS]
         assert ours == [None if np.isnan(share) else pytest.approx(share) for share in shares]
+
+
+def test_the_desks_tickets_and_replies_are_those_that_were_recorded():
+    cases, glosses = desk.load_cases(), recorded.load_glosses()
+    assert cases == [case for case in recorded.load_cases() if case["split"] != "test"]
+    assert desk.load_glosses() == {case["id"]: glosses[case["id"]] for case in cases}
+    dev = [case["input"] for case in cases if case["split"] == "dev"]
+    for name in RECORDINGS:
+        assert [*map(desk.replay(name), dev)] == [*map(recorded.replay(name), dev)]
 
 
 def similarities(texts):
