@@ -10,6 +10,7 @@ from .case_files import CaseFile, file_name, read_case_file
 from .policy import DECISIONS, FLAWS, MOST_FLAWS
 
 LEAST_CASE_IDS = 3
+TOLERANCE = 0.005
 EXERCISE = Exercise(
     "review",
     hints=(
@@ -30,10 +31,8 @@ def _quoted(words: tuple[str, ...]) -> str:
 
 def part_of(review: Subject, key: str) -> Any:
     answer = review.once("answer", lambda: review(given="a call without arguments"))
-    if not isinstance(answer, dict):
-        review.fail("Your function must return a dict.")
-    if key not in answer:
-        review.fail(f"Your dict has no key `{key}`.")
+    if not isinstance(answer, dict) or key not in answer:
+        review.fail(f"Your function must return a dict with the key `{key}`.")
     return answer[key]
 
 
@@ -62,7 +61,7 @@ def named_flaws(review: Subject) -> dict[str, Any]:
     if not set(flaws) <= set(FLAWS):
         review.fail(f"A key of `flaws` is not one of {_quoted(FLAWS)}.")
     if len(flaws) > MOST_FLAWS:
-        review.fail("You name more than two flaws, and no file has more than two.")
+        review.fail(f"You name more than {MOST_FLAWS} flaws, and no file has that many.")
     return flaws
 
 
@@ -77,7 +76,7 @@ def evidence_for(review: Subject, flaw: str) -> set[str]:
     elif not set(ids) <= {case["id"] for case in case_file["cases"] if case["split"] == "test"}:
         review.fail(f"An id for `{flaw}` is not that of a test case. Those look like `t007`.")
     elif len(set(ids)) < LEAST_CASE_IDS:
-        review.fail(f"Give at least three different ids for `{flaw}`.")
+        review.fail(f"Give at least {LEAST_CASE_IDS} different ids for `{flaw}`.")
     return set(ids)
 
 
@@ -104,15 +103,15 @@ def names_own_file(review: Subject) -> None:
 
 @EXERCISE.rule("all_flaws")
 def form_of_flaws(review: Subject) -> None:
-    """`flaws` is a dict whose keys are at most two of the six names. It is empty for a sound
-    evaluation."""
+    """`flaws` is a dict whose keys are at most {MOST_FLAWS} of the six names. It is empty for a
+    sound evaluation."""
     named_flaws(review)
 
 
 @EXERCISE.rule("evidence")
 def form_of_evidence(review: Subject) -> None:
     """Each value in `flaws` is a list of ids from your file: one test run for `chosen_on_test`, and
-    at least three test cases for any other flaw."""
+    at least {LEAST_CASE_IDS} test cases for any other flaw."""
     for flaw in named_flaws(review):
         evidence_for(review, flaw)
 
@@ -147,7 +146,7 @@ def evidence_holds(review: Subject) -> None:
 
 @EXERCISE.rule("accuracy", sealed=True)
 def corrected_accuracy(review: Subject) -> None:
-    """`accuracy` is within 0.005 of the corrected accuracy."""
+    """`accuracy` is within {TOLERANCE} of the corrected accuracy."""
 
 
 @EXERCISE.rule("decision", sealed=True)

@@ -11,11 +11,14 @@ from evalcourse.exercises.casework.policy import LEAST_RECALL
 from .evaluation import SIZES, Miss, logged
 from .generator import MadeFile, make_file
 
+_COUNTING_FLAWS = ("dropped_calls", "lenient_scorer")
+
 
 @dataclass(frozen=True)
 class Key:
     code: str
     evidence: dict[str, set[str]]  # by flaw that the file has: every id that shows it
+    best_evidence: dict[str, set[str]]  # only those from the run that the lesson's table names
     accuracy: float
     decision: str
     about_flaws: dict[str, str]  # for all six: what the file shows
@@ -54,12 +57,18 @@ def key_of(name: str) -> Key:
     return Key(
         code_of(name, made.content),
         evidence,
+        {flaw: _evidence(made, flaw, _variant_for(made, flaw)) for flaw in truth.flaws},
         right / counted,
         truth.decision,
         _about_flaws(made),
         about_accuracy,
         about_decision,
     )
+
+
+def _variant_for(made: MadeFile, flaw: str) -> int:
+    """A flaw in the counting is one of the reported run. The others go by the run that counts."""
+    return made.truth.reported if flaw in _COUNTING_FLAWS else 0
 
 
 def _evidence(made: MadeFile, flaw: str, variant: int) -> set[str]:
@@ -78,36 +87,39 @@ def _evidence(made: MadeFile, flaw: str, variant: int) -> set[str]:
 
 
 def _about_flaws(made: MadeFile) -> dict[str, str]:
-    truth, run = made.truth, made.test_runs[0]
+    truth, run, reported = made.truth, made.test_runs[0], made.test_runs[made.truth.reported]
     flaws, copies = truth.flaws, truth.dataset.copies
-    failed, sloppy = (_evidence(made, flaw, 0) for flaw in ("dropped_calls", "lenient_scorer"))
+    failed, sloppy = (_evidence(made, flaw, truth.reported) for flaw in _COUNTING_FLAWS)
     pairs = [f"{case_id('test', at)} of {case_id(*copies[at])}" for at in sorted(copies)]
     label = truth.weakest()[1]
     right, cases = truth.recall()[label]
     gained, lost = map(len, truth.changes())
-    on_dev = "{} of {}".format(*logged(truth.dev[0], "dev", flaws))
+    on_dev = "{} of {}".format(*logged(truth.dev[0], "dev", ()))
+    counts = f"{run}, the run that counts" + ", without the copies" * bool(copies)
     return {
         "copies": f"{len(pairs)} test cases are rewordings of earlier cases: {listed(pairs)}."
         if copies
         else "No test case rewords an example or a dev case. Rewordings within dev leak nothing.",
-        "dropped_calls": f"In {run}, {len(failed)} calls failed ({listed(failed)}), and "
+        "dropped_calls": f"In the reported {reported}, {len(failed)} calls failed "
+        f"({listed(failed)}), and "
         + (
             f"the log counts only {SIZES['test'] - len(failed)} of the {SIZES['test']} cases."
             if "dropped_calls" in flaws
             else "the log rightly counts them as wrong."
         ),
-        "lenient_scorer": f"In {run}, {len(sloppy)} replies hold the right label but are invalid "
-        f"({listed(sloppy)}), and the log "
+        "lenient_scorer": f"In the reported {reported}, {len(sloppy)} replies hold the right label "
+        f"but are invalid ({listed(sloppy)}), and the log "
         + ("scores them 1." if "lenient_scorer" in flaws else "rightly scores them 0."),
-        "chosen_on_test": f"On dev, {made.variants[0]} wins with {on_dev}, "
+        "chosen_on_test": f"On dev, scored strictly, {made.variants[0]} wins with {on_dev}, "
         + (
             f"so {run} is the run to report. The team tried all three variants on test, and "
             f"reported the best there, {made.variants[1]}."
             if truth.reported
             else "and the report is about that variant. The others ran on test only afterwards."
         ),
-        "weak_label": f"In {run}, the lowest recall is that of `{label}`: {right} of {cases}, or "
-        f"{right / cases:.0%}, where the desk requires {LEAST_RECALL:.0%}.",
-        "noise": f"Against the router in use, {run} gains {gained} cases and loses {lost}. The "
-        f"sign test gives p = {sign_test(gained, lost):.2g}, where the desk requires below 0.05.",
+        "weak_label": f"In {counts}, the lowest recall is that of `{label}`: {right} of {cases}, "
+        f"or {right / cases:.0%}, where the desk requires {LEAST_RECALL:.0%}.",
+        "noise": f"In {counts}, the new router gains {gained} cases and loses {lost} against the "
+        f"one in use. The sign test gives p = {sign_test(gained, lost):.2g}, where the desk "
+        "requires below 0.05.",
     }

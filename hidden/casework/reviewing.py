@@ -11,8 +11,6 @@ from evalcourse.checks.subject import Finding, Subject
 
 from .key import Key, key_of, listed
 
-TOLERANCE = 0.005 + 1e-9
-
 
 def _key(review: Subject) -> Key:
     code = rules.own_file(review)["code"]
@@ -90,7 +88,7 @@ def ids_show_the_flaw(review: Subject, rng: Random) -> None:
     _expect_a_finding(review, key)
     for flaw in sorted(rules.named_flaws(review).keys() & key.evidence.keys()):
         if wrong := rules.evidence_for(review, flaw) - key.evidence[flaw]:
-            right = listed(key.evidence[flaw])
+            right = listed(key.best_evidence[flaw])
             review.explain(f"Not evidence: {listed(wrong)}. Evidence would be: {right}.")
             review.fail(f"Not every id shows `{flaw}`.")
 
@@ -99,7 +97,7 @@ def ids_show_the_flaw(review: Subject, rng: Random) -> None:
 def accuracy_is_close(review: Subject, rng: Random) -> None:
     key = _key(review)
     review.explain(key.about_accuracy)
-    if abs(rules.stated_accuracy(review) - key.accuracy) > TOLERANCE:
+    if abs(rules.stated_accuracy(review) - key.accuracy) > rules.TOLERANCE + 1e-9:
         review.fail("That is not the corrected accuracy.")
 
 

@@ -11,15 +11,17 @@ from statistics import fmean
 import numpy as np
 import pytest
 
+from autograder.authoring.synthetic import SyntheticClass
 from autograder.exam import Examiner, groups_in
 from autograder.masters.reference import Reference
 from evalcourse.checks.discovery import find_exercise
 from evalcourse.checks.observe import LocalLearner
 from evalcourse.checks.runner import all_passed, run_visible
+from evalcourse.course import Course
 from evalcourse.notebook.cells import is_test, points_of
 from tests.checks.casework.reviews import LESSON, analysis, number_for_each_file
 from tests.courses import enter_course
-from tests.helpers import ROOT, untouched
+from tests.helpers import ROOT, cell_of, untouched
 
 pytestmark = pytest.mark.xdist_group("case-files")
 
@@ -69,6 +71,60 @@ def test_an_analysis_of_each_file_alone_finds_exactly_its_key(reviews):
         assert claimed - key.accuracy > 0.01 if inflates else claimed == key.accuracy
     kinds = Counter(frozenset(review["flaws"]) for review in reviews.values())
     assert len(kinds) == 1 + 6 + 15 and kinds[frozenset()] == 45
+
+
+@pytest.mark.parametrize("flaws", [f for size in range(3) for f in combinations(FLAWS, size)])
+def test_the_feedback_gives_the_figures_of_the_right_run(flaws):
+    """The figures are counted anew from the student's file."""
+    enter_course(ROOT)
+    name = f"{hidden('generator')._dealt().index(flaws):03}"
+    key, file = hidden("key").key_of(name), given("case_files").read_case_file(name)
+    label_in, report = given("routing").label_in, file["report"]
+    labels = {case["id"]: case["expected"] for case in file["cases"]}
+    runs = {run["id"]: run for run in file["runs"]}
+    copies = key.evidence.get("copies", set())
+
+    def right(run):
+        return {r["id"] for r in run["rows"] if label_in(r["reply"]) == labels[r["id"]]} - copies
+
+    dev = max((run for run in file["runs"] if run["split"] == "dev"), key=lambda r: len(right(r)))
+    (counts,) = (r for r in file["runs"] if r["variant"] == dev["variant"] and r is not dev)
+    reported, new, old = runs[report["run"]], right(counts), right(runs[report["baseline_run"]])
+    failed = {row["id"] for row in reported["rows"] if row["error"]}
+    invalid = [row for row in reported["rows"] if row["reply"] and not label_in(row["reply"])]
+    sloppy = {row["id"] for row in invalid if labels[row["id"]] in row["reply"]}
+    fresh = Counter(labels[row["id"]] for row in counts["rows"] if row["id"] not in copies)
+    found = Counter(labels[case] for case in new)
+    weakest = min(sorted(fresh), key=lambda label: found[label] / fresh[label])
+    expected = {
+        "dropped_calls": (reported, f"{len(failed)} calls failed ({min(failed)}"),
+        "lenient_scorer": (reported, f"{len(sloppy)} replies hold"),
+        "weak_label": (counts, f"`{weakest}`: {found[weakest]} of {fresh[weakest]}"),
+        "noise": (counts, f"gains {len(new - old)} cases and loses {len(old - new)}"),
+    }
+    for flaw, (run, figures) in expected.items():
+        assert re.findall(r"run-\d+", key.about_flaws[flaw]) == [run["id"]]
+        assert figures in key.about_flaws[flaw]
+    assert (
+        f"{dev['variant']} wins with {len(right(dev))} of 60" in key.about_flaws["chosen_on_test"]
+    )
+    assert re.search(f"{counts['id']}.* {len(new)} of {fresh.total()} right", key.about_accuracy)
+    if "dropped_calls" in flaws:
+        assert f"counts only {reported['counted']} of" in key.about_flaws["dropped_calls"]
+    shown = {"dropped_calls": failed, "lenient_scorer": sloppy, "noise": old - new}
+    for flaw in shown.keys() & flaws:
+        assert key.best_evidence[flaw] == shown[flaw] <= key.evidence[flaw]
+
+
+@pytest.mark.exhaustive
+def test_no_two_students_of_the_demo_have_the_same_number(tmp_path):
+    SyntheticClass(Course(enter_course(ROOT), "casework")).write(tmp_path, 24, damaged=False)
+    reference, numbers = Reference(ROOT), []
+    for path in tmp_path.glob(f"*/casework/{LESSON}.ipynb"):
+        code = "".join(cell_of(json.loads(path.read_bytes()), "review")["source"])
+        numbers.append(reference.load("review", code)["review"]()["student_number"])
+    plain = [given("case_files").plain_number(n) for n in numbers if n != "My Name"]
+    assert len(set(plain)) == len(plain) > 12
 
 
 def test_lesson_one_accepts_a_file_with_copies():
