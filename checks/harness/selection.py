@@ -40,7 +40,7 @@ ACCURACY: Races = [
     ("Your ranking uses macro accuracy; the policy asks for overall accuracy.", "+++ -", "+-- +"),
     ("Your ranking uses accuracy when valid; the policy counts every case.", "++-", "+xx"),
     ("Your ranking lets validity outweigh accuracy; it only breaks a tie.", "+xxxx", "-----"),
-    ("Of several reports the most accurate must win, wherever it stands.", "+++-", "++--", "+---"),
+    ("Of several reports the most accurate must win, in any place.", "+++", "++-", "+--", "---"),
     (CLOSE, ("+" * 101).ljust(MAX_ROWS, "x"), ("+" * 100).ljust(MAX_ROWS, "-")),
 ]
 VALIDITY: Races = [
@@ -79,7 +79,7 @@ def lost(select: Subject, races: Races, level: int = 1) -> list[tuple[Any, str, 
     heats = []
     for message, *marks in races:
         reports = [report(each) for each in marks]
-        for names in permutations("abc"[: len(marks)]):
+        for names in permutations("abcd"[: len(marks)]):
             field = dict(sorted(zip(names, reports, strict=True), reverse=True))
             heats.append((field, min(names[:level]), message))
     results = zip(heats, select.results((field,) for field, _, _ in heats), strict=True)
@@ -198,7 +198,8 @@ def dev_reports_only(select: Subject, a: str = "a", b: str = "b") -> None:
 
 @EXERCISE.rule("sound_rows")
 def well_formed_rows(select: Subject, a: str = "a", b: str = "b", at: int = 1) -> None:
-    """Every report must have `rows` that `summarize_eval` accepts."""
+    """Every report must have `rows` that `summarize_eval` accepts: a list of 1 to {MAX_ROWS}
+    rows, whose ids and groups are strings of 1 to {MAX_NAME} characters."""
     select({a: report("+"), b: report("x")}, given="a report whose rows are all invalid")
     select({a: report("-x"), b: report("xx")}, given="reports without any right answer")
     select(
@@ -218,8 +219,7 @@ def well_formed_rows(select: Subject, a: str = "a", b: str = "b", at: int = 1) -
         *((without(rows, at, key), "a row that lacks a key") for key in rows[0]),
         (edited(rows, at, error=None), "a row with an extra key"),
         (edited(rows, at, valid=False, correct=True), "a row that is correct but not valid"),
-        (edited(rows, at, valid=1), "a flag that is not a boolean"),
-        (edited(rows, at, correct=0), "a flag that is not a boolean"),
+        *((edited(rows, at, **f), "a number as a flag") for f in ({"valid": 1}, {"correct": 0})),
         *((edited(rows, at, id=v), "an id that is no usable text") for v in bad_names),
         *((edited(rows, at, group=v), "a group that is no usable text") for v in bad_names),
     ):

@@ -18,7 +18,7 @@ def _answer(rng: Random, outcome: str, expected: str) -> Any:
         "right": [reply(expected), f'\n{{ "label":"{expected}" }}'],
         "wrong": [reply(label) for label in LABELS if label != expected],
         "json": [expected, reply(expected)[:-1], f"Label: {reply(expected)}", "[]"],
-        "schema": [reply(expected.upper()), reply([expected]), "{}"],
+        "schema": [reply(f" {expected}"), reply([expected]), "{}"],
         "model": [kind("no reply") for kind in EXCEPTIONS],
     }
     return rng.choice(options[outcome])

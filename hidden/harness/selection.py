@@ -13,6 +13,7 @@ from evalcourse.checks.subject import Subject
 from .generate import names
 
 _SIZE = 9
+_MOST = 4  # reports in a field, as in the visible races
 
 
 def _field(rng: Random, counts: Iterable[tuple[int, int]]) -> dict[str, Any]:
@@ -25,7 +26,7 @@ def _field(rng: Random, counts: Iterable[tuple[int, int]]) -> dict[str, Any]:
 # In each field one criterion decides, and the others cannot mislead a slip of another rule.
 @generated(rules.highest_accuracy, rounds=6)
 def other_accuracies(rng: Random) -> Iterator[Example]:
-    scores = rng.sample(range(_SIZE + 1), rng.randint(2, rules.MAX_REPORTS - 1))
+    scores = rng.sample(range(_SIZE + 1), rng.randint(2, _MOST))
     field = _field(rng, [(right, 0) for right in scores])
     yield valid(field, given="several reports that differ in accuracy")
 
@@ -33,7 +34,8 @@ def other_accuracies(rng: Random) -> Iterator[Example]:
 @generated(rules.then_validity, rounds=6)
 def other_validities(rng: Random) -> Iterator[Example]:
     right = rng.randint(0, 4)
-    field = _field(rng, [(right, n) for n in rng.sample(range(_SIZE - right), rng.randint(2, 5))])
+    invalid = rng.sample(range(_SIZE - right), rng.randint(2, _MOST))
+    field = _field(rng, [(right, n) for n in invalid])
     yield valid(field, given="several reports that differ only in validity")
 
 
