@@ -12,7 +12,7 @@ from evalcourse.checks.overrides import Steps
 from evalcourse.checks.plain import plain, same
 from evalcourse.checks.subject import MISSING, Subject, pick
 
-from .cases import LIMITS
+from .cases import MAX_INPUT
 from .contract_json import MAX_BYTES
 from .given import LABELS, keyword_predictor, load_cases, negation_predictor, summarize_eval
 from .samples import edited, reply, without
@@ -42,7 +42,6 @@ EXERCISE = Exercise(
     ),
     shipped_calls=lesson_runs,
 )
-MAX_INPUT = LIMITS["input"]
 FAILURES, SPLITS = ("model", "json", "schema"), ("dev", "test")
 CLEAN = dev_run("right wrong right")
 TEXTS = ["long".rjust(MAX_INPUT, "o"), "".join(text for text, _ in forms.AWKWARD_TEXT) + "\n"]
