@@ -122,7 +122,7 @@ def read_answers(book: Book, questions: list[Question], only: str = "") -> list[
             )
             charts = notebook.charts if question.is_code else {}
             rules = (rule for cell in notebook.cells.values() for rule in cell.results)
-            told = {caption: text for rule in rules for caption, text in rule.for_marker.items()}
+            told = dict(pair for rule in rules for pair in rule.for_marker)
             answer = Answer(student, question, notebook.cells[question.cell], charts, told, grade)
             answer.record = _record(book.load(marking_key(grade)), answer)
             answers.append(answer)

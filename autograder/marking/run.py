@@ -127,9 +127,10 @@ def settle_conflicts(course: Course, students: Sequence[str], console: Console) 
                     if mark := ask_for_mark(answer, console):
                         book.transact(_settle, book, answer, mark)
                         left.discard(answer.id)
+                        console.print("Stored.", end="\n\n")
         finally:
             _, moves = publish(book, ResultsFolder(course, book.lessons))
-    for line in (*moves, f"Still open: {counted(len(left), 'conflict')}."):
+    for line in (*moves, f"\nStill open: {counted(len(left), 'conflict')}."):
         console.print(line)
     return not left
 

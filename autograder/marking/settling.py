@@ -1,5 +1,6 @@
 """Show one conflict in the terminal, and ask the instructor which mark counts."""
 
+import re
 from dataclasses import replace
 
 from rich.console import Console
@@ -72,5 +73,7 @@ def _own_mark(answer: Answer, reply: str) -> Mark | None:
 
 def _with_comment(mark: Mark, comment: str, console: Console) -> Mark:
     console.print(printable(f"That is {mark}. The student will read:\n{comment or '(no comment)'}"))
-    reply = console.input("Enter stores that. Or type another comment, or - for none: ").strip()
+    prompt = "Enter stores that. Or type another comment, or - for none: "
+    while re.fullmatch(r"[a-zA-Z]|[\d., ]+", reply := console.input(prompt).strip()):
+        console.print("That looks like a choice for the next answer, so it is not the comment.")
     return replace(mark, comment="" if reply == "-" else reply or comment)

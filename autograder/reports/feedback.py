@@ -114,5 +114,5 @@ def _not_attempted(rules: list[RuleResult], tests: dict[str, CellResult]) -> str
 def _for_student(cell: CellResult, results: list[RuleResult]) -> CellResult:
     if cell.conflict:
         cell = replace(cell, comment="", criteria=[])
-    results = [replace(rule, details={}, for_marker={}) for rule in results]
+    results = [replace(rule, details={}, for_marker=[]) for rule in results]
     return replace(cell, results=results, answer="" if cell.unanswered else cell.answer)

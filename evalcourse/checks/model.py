@@ -66,7 +66,8 @@ class RuleResult:
     unique: str = ""  # what no other student should have, such as "student number 123"
     # Python's message and the line, for feedback. Only from a run that has met no hidden check.
     crash: str = ""
-    for_marker: dict[str, str] = field(default_factory=dict)  # by caption; never for a student
+    # Captions and texts, never for a student. A notebook file would sort a dict's keys.
+    for_marker: list[tuple[str, str]] = field(default_factory=list)
 
     @classmethod
     def of(

@@ -40,7 +40,7 @@ class Remarks:
 
     explanations: list[str] = field(default_factory=list)
     unique: str = ""
-    for_marker: dict[str, str] = field(default_factory=dict)
+    for_marker: list[tuple[str, str]] = field(default_factory=list)
 
 
 def pick(value: Any, *path: str | int) -> Any:
@@ -211,7 +211,7 @@ class Subject:
 
     def tell_marker(self, caption: str, text: str) -> None:
         """Show this beside the notebook's written answers to their markers, and to no student."""
-        self.remarks.for_marker[caption] = text
+        self.remarks.for_marker.append((caption, text))
 
     def should_be_unique(self, value: str) -> None:
         """Students for whom this is the same need review, and see no results until then."""

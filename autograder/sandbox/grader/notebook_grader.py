@@ -1,6 +1,6 @@
 """Takes one student's notebook from top to bottom, and scores each test cell on the way."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 
@@ -128,12 +128,16 @@ class NotebookGrader:
         if run.is_out_of_time and not CellResult(rows).passed:
             return CellResult([fault("", OUT_OF_TIME)])
         rows = [
-            replace(row, details=_bounded(row.details), for_marker=_bounded(row.for_marker))
+            replace(
+                row,
+                details=dict(_bounded(row.details.items())),
+                for_marker=_bounded(row.for_marker),
+            )
             for row in rows
         ]
         return CellResult(rows, plain.credit)
 
 
-def _bounded(texts: dict[str, str]) -> dict[str, str]:
+def _bounded(texts: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
     """These texts quote the student's values and errors."""
-    return {caption: storable(text, 5000) for caption, text in texts.items()}
+    return [(caption, storable(text, 5000)) for caption, text in texts]

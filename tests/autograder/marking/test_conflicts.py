@@ -91,7 +91,7 @@ def test_conflicts_are_settled_one_by_one(disputed):
     ]
     assert criteria_shown(disputed, third) == ["1", "1.5", "1", "1", "1"]
     assert "Still open: 1" in settle(disputed, "a")  # The input ends before the comment.
-    assert "Still open: 0" in settle(disputed, "a", "-")
+    assert "Still open: 0" in settle(disputed, "a", "a", "-")
     assert stored(disputed, second) == (10, None) and "Conflicting" not in report(disputed)
     assert "Wrote 4 grade(s)" in export(disputed, "moodle", ROSTER)
 

@@ -143,7 +143,8 @@ def test_both_graders_agree_and_each_student_reads_about_their_own_file(course, 
         for student in ("half", "other-edition")
     )
     assert f"flaws: {answers['half']['flaws']}" in half and "accuracy: 0.5" in half
-    assert "The run that counts is" in half and "The student's findings" in edition
+    assert half.index("accuracy: 0.5") < half.index("The run that counts is")
+    assert "The student's findings" in edition
     assert "The run that counts is" not in edition
     assert not any(each["student_number"] in marking.split() for each in answers.values())
     for student in work:
