@@ -1,6 +1,7 @@
 """Finds slips in a course folder that would mislead a student or give a wrong grade."""
 
 import re
+import runpy
 from collections.abc import Iterator
 from itertools import takewhile
 from pathlib import Path
@@ -25,6 +26,22 @@ _PICTURES = (".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp")
 def refuse_slips(course: Course) -> None:
     """Raise CourseError for the slips with which nothing may be handed out."""
     require_checks(course)
+    if slips := _own_slips(course) or _general_slips(course):
+        raise CourseError("\n  ".join([f"{course.assignment} cannot be handed out yet:", *slips]))
+
+
+def _own_slips(course: Course) -> list[str]:
+    """An assignment can look for slips of its own, with `slips(course)` in its hidden folder."""
+    path = course.part("hidden", course.assignment) / "slips.py"
+    try:
+        return list(runpy.run_path(str(path))["slips"](course)) if path.is_file() else []
+    except CourseError:
+        raise
+    except Exception as error:
+        raise CourseError(f"{path} failed. {type(error).__name__}: {error}") from error
+
+
+def _general_slips(course: Course) -> list[str]:
     reference = Reference(course.root)
     slips = [*_unknown_steps(course, reference)] or [*_unfit_exercises(course, reference)]
     slips += _pictures_of_answers(course)
@@ -32,8 +49,7 @@ def refuse_slips(course: Course) -> None:
         found = [*_unknown_groups(master["cells"]), *_stale_points(master["cells"])]
         slips += [f"{name}: {slip}" for slip in found]
     course_requirements(course)
-    if slips:
-        raise CourseError("\n  ".join([f"{course.assignment} cannot be handed out yet:", *slips]))
+    return slips
 
 
 def warnings_for(course: Course) -> Iterator[str]:

@@ -5,7 +5,9 @@ import re
 from typing import Any
 
 from evalcourse.course import data_path
+from evalcourse.errors import CourseError
 from evalcourse.settings import read_toml
+from evalharness.text import content_hash
 
 from .contract_json import parse_contract_json as parse_contract_json
 from .summary import summarize_eval as summarize_eval
@@ -54,3 +56,11 @@ def negation_predictor(text: str) -> str:
     for phrase in NEGATIONS:
         text = _whole(phrase).sub(" ", text)
     return keyword_predictor(text)
+
+
+def require_shipped_desk(assignment: str) -> None:
+    if not content_hash([[*DESK["labels"].items()], NEGATIONS]).startswith("620c0829"):
+        raise CourseError(
+            f"{assignment} has Dutch tickets and recordings, which fit only the shipped labels, "
+            "keywords and negations. Remove that assignment, or restore data/harness/desk.toml."
+        )

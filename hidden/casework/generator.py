@@ -20,6 +20,7 @@ from evalcourse.exercises.casework.policy import FLAWS
 from autograder.hidden import secret_random
 from evalcourse.given import LABELS
 
+from . import desk  # noqa: F401  (it refuses another desk before any file is made)
 from .evaluation import Evaluation, Miss, Misses, invent, logged, logged_score
 from .ticket_pool import make_pool
 
