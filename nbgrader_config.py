@@ -13,7 +13,7 @@ configure(c, root=Path(__file__).resolve().parent)
 # c.Exchange.root = "/srv/nbgrader/exchange"
 
 # Late work, for `autograder` and plain nbgrader alike. Set the due date in Formgrader or with
-# `autograder grade --due`, and give a student more time with `--extension`.
+# `autograder grade --due`, and give students more time in extensions.csv.
 c.AssignLatePenalties.plugin_class = "autograder.grading.late.LatePolicy"
 c.LatePolicy.penalty_method = "none"  # or "zero", or "per_day"
 c.LatePolicy.percent_per_day = 10  # of the points earned, for each day or part of one

@@ -15,6 +15,7 @@ from autograder.results.state import Adjustment
 from evalcourse.course import Course
 from evalcourse.digests import digest
 from evalcourse.errors import CourseError
+from evalharness.text import printable
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,8 @@ def _scores(student: StudentResult) -> Iterator[str]:
         for name, cell in notebook.cells.items():
             if cell.points is not None:
                 score = f"{number(cell.earned) or '-'} / {number(cell.points)}"
-                about = cell.results[0].statement[:60] if cell.results else ""
-                yield f"  {f'{lesson}/{name}':<44}{score:>9}  {about}".rstrip()
+                rules = ", ".join(str(rule.number) for rule in cell.results if rule.number)
+                yield f"  {f'{lesson}/{name}':<44}{score:>9}" + f"  rule {rules}" * bool(rules)
 
 
 def _adjust(book: Book, correction: Correction) -> Iterator[str]:
@@ -125,7 +126,11 @@ def _effects(before: StudentResult, after: StudentResult, done: Adjustment) -> I
     yield f"{after.id}, {done.lesson}/{done.cell}: {change(old.earned, new.earned)}{extra}."
     late = f", after a late penalty of {number(after.penalty)}" if after.penalty else ""
     yield f"Total: {change(before.score, after.score)}{late}."
+    if new.comment and not done.is_undo:  # after a conflict it holds those of all the markers
+        yield f"Its comment stays; edit that in Formgrader if need be: {printable(new.comment)}"
     for note in after.doubts + after.conflicts + after.unmarked:
         yield f"Still open: {note}"
+    if after.doubts and not after.blocking_doubt:
+        yield "Once you have looked into that, export with --reviewed and the student's id."
     if after.is_to_export_again:
-        yield "The LMS has another score, so run `autograder export` again."
+        yield "That is not the exported score, so run `autograder export` again."

@@ -11,6 +11,7 @@ from autograder.cli import make_app
 from autograder.grading.publishing import refresh
 from evalcourse.course import Course
 from evalcourse.errors import CourseError
+from tests.accessibility import assert_accessible
 from tests.autograder.downloads import Person, grades_in, roster
 from tests.autograder.grading.helpers import (
     SCORING,
@@ -25,6 +26,7 @@ from tests.autograder.grading.helpers import (
     report,
     work,
 )
+from tests.autograder.marking.helpers import Page, hand_out, take_in
 
 pytestmark = pytest.mark.xdist_group("small-course")
 RESULT, WHY = f"{SCORING}/test_result", f"{SCORING}/why"
@@ -179,3 +181,42 @@ def test_a_slip_is_named_and_changes_nothing(root, args, message):
         adjust(*args)
     refresh(Course(root), print)
     assert grades(root) == before and "Corrections and" not in report(root)
+
+
+def test_it_settles_a_conflict_and_outlasts_the_sheets_until_it_is_undone(root):
+    hand_out(root, "ann,bo", overlap=1)
+    marks = {"ann": [2, "Thin."], "bo": [5, "Fine."]}
+    sheets = [Page(root, marker).sheet({"Because.": mark}) for marker, mark in marks.items()]
+    take_in(root, *sheets, complete=False)
+    assert "Fine." in adjust("ada", WHY, "3", "--reason", "In between")
+    for overwrite in (False, True):
+        take_in(root, sheets[1], overwrite=overwrite)
+        assert standing(root) == ("graded", "23") and "In between" in feedback(root, "ada")
+    export(root, "canvas", ROSTER)
+    assert "ann has 2, bo has 5" in adjust("ada", WHY, "--undo")
+    with pytest.raises(CourseError, match="ann has 2, bo has 5"):
+        export(root, "canvas", ROSTER)
+
+
+def test_a_later_sheet_does_not_replace_it_unasked(root):
+    hand_out(root)
+    adjust("ada", WHY, "3", "--reason", "Oral exam")
+    take_in(root, Page(root).sheet({"Because.": [5]}), complete=False)
+    with pytest.raises(CourseError, match="the gradebook has 3"):
+        export(root, "canvas", ROSTER)
+    adjust("ada", WHY, "3", "--reason", "Oral exam")
+    assert standing(root) == ("graded", "23") and "has 3" not in grades(root)["ada"]["notes"]
+
+
+@pytest.mark.exhaustive
+def test_the_pages_stay_accessible(root, page):
+    grade(root, due="2026-03-01")
+    (root / "extensions.csv").write_text("Student,Assignment,Extra,Reason\nada,,2,Ill\nx,,1,")
+    export(root, "canvas", ROSTER, auto_only=True)
+    adjust("ada", RESULT, "1", "--reason", "Appeal " + "x" * 90)
+    page.set_viewport_size({"width": 375, "height": 900})
+    for content in (report(root), feedback(root, "ada")):
+        page.set_content(content)
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        assert_accessible(page)
+        assert page.evaluate("document.documentElement.scrollWidth") == 375
