@@ -169,7 +169,7 @@ def bad_choices(name: str, entry: Any) -> list[tuple[Any, Any, str]]:
         *((unknown, known, "a name that is not in the registry") for unknown in ("unknown", "")),
         *((near, known, f"a name {how}") for near, how in forms.near_misses(name)),
         *((key, {key: entry}, "a key that is not a string") for key, _ in forms.NOT_TEXT_KEYS),
-        *((other, known, "a `selected` that is not a string") for other in (7, None, entry, [])),
+        *((other, known, "a `selected` that is not a string") for other in (7, None, entry, [7])),
         (name, {}, "an empty registry"),
         *((name, r, "a registry that is no dict") for r in ([name], [(name, entry)], name, None)),
         *((name, known | {name: value}, "an entry that is not callable") for value in NOT_CALLABLE),
