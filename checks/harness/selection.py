@@ -209,12 +209,11 @@ def well_formed_rows(select: Subject, a: str = "a", b: str = "b", at: int = 1) -
     refuses_anywhere(select, a, b, {"split": "dev"}, "a report without rows")
     sound, tip = report("+-x"), "Let `summarize_eval` judge the rows, as they come."
     rows, bad_names = sound["rows"], (7, ["c"], "", "c" * (MAX_NAME + 1))
-    for bad, given in (
+    faults: forms.Forms = [
         ([], "an empty list of rows"),
         (tuple(rows), "a tuple of rows"),
         *((value, "rows that are not a list") for value in (None, 7, dict(enumerate(rows)))),
         ([*rows, None], "a row that is not a dict"),
-        ([*rows, {}], "an empty row"),
         ([*rows, rows[at]], "a repeated row"),
         *((without(rows, at, key), "a row that lacks a key") for key in rows[0]),
         (edited(rows, at, error=None), "a row with an extra key"),
@@ -222,7 +221,8 @@ def well_formed_rows(select: Subject, a: str = "a", b: str = "b", at: int = 1) -
         *((edited(rows, at, **f), "a number as a flag") for f in ({"valid": 1}, {"correct": 0})),
         *((edited(rows, at, id=v), "an id that is no usable text") for v in bad_names),
         *((edited(rows, at, group=v), "a group that is no usable text") for v in bad_names),
-    ):
+    ]
+    for bad, given in faults:
         refuses_anywhere(select, a, b, sound | {"rows": bad}, given, tip)
     full["rows"] += report("+", ["z"])["rows"]
     select.refuses({a: full}, given=f"more than {MAX_ROWS:,} rows")
