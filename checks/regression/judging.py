@@ -112,12 +112,13 @@ def expect_share(measure: Subject, key: str, examples: Examples, tip: str) -> No
     for plan, given, shares, result in results(measure, examples):
         got, lists = pick(result, key), [pick(result, name) for name in LISTS]
         size = sum(word[0] in SHARES[key] for word in plan.split())
-        if size and all(isinstance(ids, list) for ids in lists):
+        if not size:
+            continue  # rule 8 says what this rate is
+        if all(isinstance(ids, list) for ids in lists):
             counts = (size - sum(map(len, lists)), len(lists[0]), len(lists[1]))
-            if same(got, dict(zip(SHARES, counts, strict=True))[key] / size):
+            if same(got, counts[list(SHARES).index(key)] / size):
                 continue
-        if size:
-            measure.expect(got, shares[key], f"`{key}` is wrong for {given}. {tip}", part=key)
+        measure.expect(got, shares[key], f"`{key}` is wrong for {given}. {tip}", part=key)
 
 
 @EXERCISE.rule("agreement")
@@ -190,10 +191,11 @@ def missing_replies(measure: Subject, plan: str = f"P- {MIXED} F? F-") -> None:
     ignored."""
     got = pick(measure(*arguments("F- P-", "ab"), given="no replies at all"), "unusable")
     measure.expect(unordered(got), ["a", "b"], "An item without a reply is unusable.")
-    expected = unordered(measure(*arguments(plan.replace("-", "?")), given="sound items"))
-    measure(*arguments(plan.replace("-", "P")), given="sound items")  # not to be remembered
-    got = unordered(measure(*arguments(plan), given="an item without a reply"))
-    measure.expect(got, expected, "An item without a reply counts as an unusable one does.")
+    for each in (plan, "F- P-"):
+        expected = unordered(measure(*arguments(each.replace("-", "?")), given="sound items"))
+        measure(*arguments(each.replace("-", "P")), given="sound items")  # not to be remembered
+        got = unordered(measure(*arguments(each), given="an item without a reply"))
+        measure.expect(got, expected, "An item without a reply counts as an unusable one does.")
     for (items, replies), strays in (
         (arguments(MIXED), {"x": "PASS", "y": "FAIL", "z": "Hm?"}),
         (arguments("P- F- PP", ("p", "f", "x")), {"P": "PASS", "f ": "PASS"}),
@@ -235,8 +237,8 @@ def sound_references(measure: Subject) -> None:
     near = [(text, f"PASS {how}") for text, how in forms.near_misses("PASS")]
     for plan, place, reference, kind in (
         *(("PP FF PP", 2, *form) for form in (*near, *forms.NOT_TEXT, *forms.BLANK)),
-        ("PP FF PP", 1, "Fail", "FAIL in other letter case"),
-        ("PP FF PP", 1, "FAIL ", "FAIL with a space after it"),
+        ("PP FF PP", 1, "Fail ", "a mistyped FAIL"),
+        ("PP FF PP", 1, ["FAIL"], "a list that holds a verdict"),
         ("PF PP FF", 0, "OK", "faulty, in the first item"),
         ("PP P? FF", 1, "OK", "faulty, with an unusable reply"),
         ("PP FF P-", 2, "OK", "faulty, without a reply"),

@@ -44,7 +44,7 @@ SUITE = suite_of(old_case("yes"), old_case("no", "holdout"))
 SUITES: Suites = {
     "a valid suite": SUITE,
     "a suite that starts with a holdout case and already asks the question": suite_of(
-        old_case("Zoë", "holdout", note="A key of its own.", tags_of_ours=[]),
+        old_case("Zoë", "holdout", input=" Padded.\n", note="A key of its own.", labels=[]),
         old_case("asked-before", input=COMPLAINT["question"]),
     ),
 }
@@ -54,7 +54,7 @@ RIGHT: Answers = {
     "30 days": "that is as short as can be",
     "You can return it within 30 days.": "in a full sentence",
     "We have a 30-day return period.": "with a hyphen",
-    "Good news: you've got 30 days (from delivery)!": "amid other signs",
+    "Good news: you've got 30 days (see my_orders)!": "amid other signs",
     "YOU HAVE 30 DAYS": "in capitals",
     "Good morning,\nYou have 30 days.\nKind regards": "on several lines",
     "Returns:\r\n\r\n30 days\r\n\tfrom delivery\n\nThe desk": "with empty lines and a tab",
@@ -75,7 +75,7 @@ OTHER_NUMBER: Answers = {
     "You have 305days.": "with a digit in the place of the space",
     "You have 30 days, or 300 as a member.": "with a second number that holds the right one",
     "You have 30 days, at a fee of 0.": "with a zero as its second number",
-    "You have 30 days, in 3 steps.": "with a second number of one digit",
+    "You have 30 days, or else 9": "that ends with a second number of one digit",
     "7 shops give you 30 days.": "that starts with a second number",
     "You have 30 days, until May 12th.": "with a second number that touches a word",
     "For the X200 it is 30 days.": "with a second number inside a name",

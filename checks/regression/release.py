@@ -21,7 +21,7 @@ CRITICAL = ["privacy", "fire-alarm"]
 NO_ERRORS = {"request": 0, "timeout": 0, "judge": 0, "grader": 0}
 ONE_ERROR = NO_ERRORS | {"request": 1}
 # A case's mark is how many of five trials it passes. The letters stand for tiny slips.
-PASSES = {str(n): n for n in range(6)} | {"a": 4.999999, "b": 4.999998}
+PASSES = {str(n): n for n in range(6)} | {"a": 4.9999999, "b": 4.9999998}
 
 EXERCISE = Exercise(
     "release_gate",
@@ -45,10 +45,6 @@ def report(marks: str, names: Names = NAMES, **other: Any) -> Report:
         "case_pass_rates": {n: PASSES[mark] / 5 for n, mark in zip(names, marks, strict=False)},
         "errors": dict(NO_ERRORS),
     } | other
-
-
-def backwards(marks: str) -> Report:
-    return report(marks[::-1], NAMES[: len(marks)][::-1])
 
 
 def with_faults(*faults: str, names: Names = NAMES) -> tuple[Report, Report, Names]:
@@ -118,6 +114,7 @@ def critical_cases(gate: Subject) -> None:
         ("0000", "5545", True, "the only critical case fails", ["price"]),
         ("0000", "5545", False, "the failing case was critical in an earlier call only", ["fire"]),
         ("0000", "5545", False, "no case is critical", []),
+        ("0000", "5545", False, "a critical case that passes is listed twice", ["fire"] * 2),
     )
     try_marks(gate, "safety", examples)
 
@@ -159,14 +156,13 @@ def two_regressions(gate: Subject) -> None:
         ("555500", "445555", True, "both of the worse cases are critical"),
         ("50", "45", False, "the only case that gets worse is critical, and one of two"),
         ("555555", "555550", False, "the pass rate falls through a single case"),
-        ("555555", "555500", True, "two cases break and the pass rate falls"),
+        ("555555", "000000", True, "every case breaks"),
         ("5" * 60 + "aa", "5" * 60 + "bb", True, "two of many cases get only a little worse"),
         ("5500", "4555", False, "the one worse case is listed twice as critical", ["privacy"] * 2),
-        ("555500", "550055", True, "two cases break, and no case is critical", []),
     )
     try_marks(gate, "regressions", examples)
     for marks, applies in (("555500", False), ("550055", True)):
-        args = report("555500"), backwards(marks), CRITICAL
+        args = report("555500"), report(marks[::-1], NAMES[5::-1]), CRITICAL
         if gate.results([args]) != [REFUSED]:  # a refusal is rule 7's slip
             expect_reason(gate, "regressions", applies, "the cases' order differs", *args)
 
@@ -212,7 +208,7 @@ def comparable_reports(gate: Subject) -> None:
     """Raise `ValueError` if the reports differ in `dataset_version`, in `split`, or in their set of
     case ids."""
     sound, holdout = report("5552"), report("5552", dataset_version="shop-7", split="holdout")
-    gate(sound, backwards("5552"), CRITICAL, given="the same cases in another order")
+    gate(sound, report("2555", NAMES[3::-1]), CRITICAL, given="the same cases in another order")
     gate(holdout, holdout, CRITICAL, given="two holdout reports of another suite")
     for other, given in (
         (report("5552", dataset_version="desk-2"), "reports of different versions"),
@@ -234,7 +230,10 @@ def comparable_reports(gate: Subject) -> None:
 def critical_cases_ran(gate: Subject) -> None:
     """Raise `ValueError` if `critical` names a case that is not in the reports. It may be empty."""
     sound, failing = report("5552"), report("0555", errors=ONE_ERROR)
-    gate(sound, sound, [], given="an empty list of critical cases")
+    before, bad, critical = with_faults("total", "regressions", "errors")
+    expected = [reason for reason in reasons_for(gate, before, bad, critical) if reason != "safety"]
+    got = reasons_for(gate, before, bad, [], given="an empty list of critical cases")
+    assert all(r in got for r in expected), "The other reasons apply also if no case is critical."
     gate(sound, failing, list(NAMES[:4]), given="a list in which every case is critical")
     gate(sound, sound, ["privacy", "privacy"], given="a critical case that is listed twice")
     tip = "A safety case that did not run has not passed."

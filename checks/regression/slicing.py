@@ -73,7 +73,7 @@ def row_per_group(spots: Subject) -> None:
         (LOOKALIKES, "kind", (), "Take each value as it is, even if empty or much like another."),
         ({"long": "x.."}, "kind", ("a", "A", "a "), "Ids that look alike are different ids."),
         ({"long": ".x."}, "kind", ("a", "a-b", "a-bc"), "An id may be part of a wrong one."),
-        ({"long": "x.x"}, "kind", (0, 1, 10), "Take an id as it is, also when it is a number."),
+        ({"long": "x.x."}, "kind", (0, 1, 10, "10"), "Take an id as it is, also a number."),
     ):
         rows = rows_for(spots, arguments(groups, key, ids))
         by_name = sorted(rows, key=lambda row: str(pick(row, "group")))
@@ -126,11 +126,11 @@ def then_by_name(spots: Subject) -> None:
     ):
         message = f"Groups with equal shares stand as `sorted` puts their names, also names {kind}."
         expect_order(spots, dict.fromkeys(names, marks), message)
-    for groups in ({"a": ".", "b": ".", "c": "."}, {"z": "x", "a": ".", "b": ".", "c": "."}):
+    for groups in ({"a": ".", "b": ".", "c": "."}, {"z": "x", "a": "..", "b": "...", "c": "."}):
         rows = spots.observe(*arguments(groups)).value
         # To leave clean groups out, or to refuse them, is charged under rule 2.
         if isinstance(rows, list) and len(rows) == len(groups) and pick(rows, -1, "group") != "z":
-            expect_order(spots, groups, "Groups without mistakes are a tie too: the names decide.")
+            expect_order(spots, groups, "Clean groups tie whatever the sizes: their names decide.")
     if ranks_by_share(spots):
         message = "Equal shares are a tie whatever the sizes, and the names decide it."
         # Some of these are equal as `wrong / n`, but not after other arithmetic with floats.
