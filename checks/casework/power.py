@@ -114,7 +114,7 @@ def expect_repeatable(simulate: Subject, seed: int) -> None:
     message = "The same arguments gave two different results. Make one generator from `seed` in "
     message += "every call, and draw only from that." + " A seed may be 0." * (seed == 0)
     for plan in UNCERTAIN:
-        first = simulate(*plan, 100, seed, given="a seed that is used twice")
+        first = simulate(*plan, 100, seed, given="a small or a very large seed")
         simulate.expect(simulate(*plan, 100, seed), first, message)
 
 
@@ -173,7 +173,7 @@ def follows_the_seed(simulate: Subject) -> None:
     """All chance comes from `seed`, so the same arguments always give the same result. No two
     seeds, 0 included, give the same draws from start to end, although their shares may happen to
     be equal."""
-    for seed in (1, 1007, 0):
+    for seed in (1, max(SEEDS), 0):
         expect_repeatable(simulate, seed)
     twins = twins_among(simulate, SEEDS)
     assert twins != SEEDS, "Every seed gives the same result. Draw from `seed`."
