@@ -126,6 +126,7 @@ def counts_by_label(confusion: Subject) -> None:
     expect_counts(confusion, [[0, 1, 0], [0, 0, 2], [1, 0, 0]], "predictions that are all wrong")
     expect_counts(confusion, [[0, 0, 0], [1, 2, 0], [1, 1, 0]], "labels that only one list has")
     expect_counts(confusion, [[300, 2, 9], [14, 130, 0], [1, 5, 40]], "hundreds of cases")
+    expect_counts(confusion, [[33_000, 0, 1], [0, 1, 0], [0, 0, 1]], "a very large test")
 
 
 @EXERCISE.rule("invalid")

@@ -27,18 +27,20 @@ DRAWS: list[tuple[Plan, int, float, str, str]] = [
     ((20, 0.75, 0.25), 1000, 0.6172, "a test in which every case changes", _DRAW),
     ((6, 0.875, 0.125), 1500, 0.4488, "very few cases", _DRAW),
     ((40, 0.35, 0.1), 600, 0.6052, "gains, losses and unchanged cases", _DRAW),
-    ((1500, 0.0045, 0.0), 40, 0.6668, "many cases of which few change", _DRAW),
+    ((3000, 0.002, 0.0), 42, 0.5545, "many cases of which few change", _DRAW),
 ]
 VERDICTS: list[tuple[Plan, int, float, str, str]] = [
     ((17, 0.75, 0.25), 600, 0.5739, "p-values just below the limit", _COMPARE),
     ((32, 0.6875, 0.3125), 1000, 0.4338, "p-values just above the limit", _COMPARE),
+    ((200, 0.578125, 0.421875), 80, 0.5654, "hundreds of changed cases", _COMPARE),
     ((9, 0.5, 0.5), 1500, 0.0195, "as much loss as gain", _COUNTS),
     ((9, 0.484375, 0.515625), 1800, 0.0155, "a little more loss than gain", _COUNTS),
     ((10, 0.25, 0.0), 1500, 0.0197, "rounds without a change", "Such a round shows no gain."),
 ]
 # There are several, so that one still depends on chance when the answer has a slip elsewhere.
 UNCERTAIN = [(6, 0.875, 0.125), (20, 0.75, 0.25), (12, 0.5, 0.0), (20, 0.5, 0.125), (9, 0.5, 0.5)]
-SEEDS = [*range(1, 9), 42, 43, 101, 123, 1000, 1001, 1234, 12345, 2**16, 2**31, 4 * 10**9, 0]
+# Among them are the usual defaults, as in `seed or 42`.
+SEEDS = [*range(11), 42, 99, 123, 999, 1000, 1234, 1337, 2024, 2025, 12345, 2**16, 4 * 10**9]
 
 EXERCISE = Exercise(
     "simulate_power",
@@ -91,7 +93,7 @@ def expect_power(
     simulate = replace(simulate, seconds=_SECONDS)
     share, (low, high) = share_of(simulate, plan, rounds, seed, given), likely_shares(power, rounds)
     if not low - 1e-9 < share < high + 1e-9:
-        if share in (0, 1) and 0.1 < power < 0.65:
+        if share in (0, 1) and power > 0.1 and rounds > 100:
             tip = "All your rounds came out alike. Draw anew in each, from one generator."
         message = f"For {given}, your share is further from the truth than chance explains. {tip}"
         simulate.fail(message, f"from {low:.4f} to {high:.4f}")
@@ -145,6 +147,8 @@ def share_of_rounds(simulate: Subject) -> None:
     # These have rounds without a change, and rounds that end in a tie or a clear loss.
     expect_whole_rounds(simulate, (10, 0.25, 0.0), 1009, 1)
     expect_whole_rounds(simulate, (6, 0.5, 0.5), 2003, 1)
+    # An answer that draws again until some case changes never finishes this one.
+    expect_whole_rounds(simulate, (20, 1e-15, 0.0), 8, 1)
 
 
 @EXERCISE.rule("tests")
