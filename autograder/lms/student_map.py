@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
+from unicodedata import normalize
 
 from autograder.lms.values import FORMULA, comparable
 from evalcourse.course import Course
@@ -40,10 +41,11 @@ class StudentMap:
         general: dict[str, list[str]] = {}
         own: dict[str, list[str]] = {}
         faults, unscoped = [], set()
-        # A spreadsheet drops the zeros in front of an id that is a number.
-        padded = {id.lstrip("0"): id for id in handed_in if id.isdigit()}
+        # A spreadsheet drops the zeros in front of a number, and a Mac may split off an accent.
+        respelled = {id.lstrip("0"): id for id in handed_in if id.isdigit()}
+        respelled |= {normalize(form, id): id for id in handed_in for form in ("NFC", "NFD")}
         for student, answer, scope in self._lines():
-            student = student if student in handed_in else padded.get(student, student)
+            student = student if student in handed_in else respelled.get(student, student)
             is_own = scope.casefold() == assignment.casefold()
             if not answer or (not is_own and scope.casefold() in map(str.casefold, assignments)):
                 continue

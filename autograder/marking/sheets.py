@@ -113,9 +113,9 @@ def _read_row(
         raise _Refused(
             f"It has a score in a column that is no criterion of {answer.question.cell}."
         )
-    return Entry(
-        answer, row["marker"], Mark(scores, _FORMULA_GUARD.sub(r"\1", row["comment"])), place
-    )
+    names = {name.casefold(): name for name in (*answer.record.markers, *answer.record.marks)}
+    marker = names.get(row["marker"].casefold(), row["marker"])
+    return Entry(answer, marker, Mark(scores, _FORMULA_GUARD.sub(r"\1", row["comment"])), place)
 
 
 def _read_scores(row: dict[str, str], question: Question) -> list[float]:

@@ -271,3 +271,8 @@ def test_a_map_without_its_header_is_refused(tmp_path):
     (tmp_path / "student-map.csv").write_text("ann,u5\n", "utf-8")
     with pytest.raises(CourseError, match="student-map.csv.*student_id and roster_id"):
         StudentMap(tmp_path)
+
+
+def test_an_id_is_found_however_its_accent_is_stored(tmp_path):
+    (tmp_path / "student-map.csv").write_text("student_id,roster_id\nzoe\u0308,s7\n", "utf-8")
+    assert StudentMap(tmp_path).answers(Course(ROOT), {"zoë": {"harness"}}) == {"zoë": ["s7"]}

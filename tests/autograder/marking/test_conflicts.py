@@ -134,6 +134,13 @@ def test_adjust_settles_and_a_later_sheet_does_not_take_that_score_away(disputed
     assert stored(disputed, "ada") == (7, BOTH) and "the gradebook has 7" in report(disputed)
 
 
+def test_a_markers_name_in_capitals_is_no_third_marker(disputed):
+    settle(disputed, *["a", ""] * 3)
+    bo = sheet(disputed, "bo", BO)
+    bo.write_bytes(bo.read_bytes().replace(b",bo,", b",Bo,"))
+    assert "Imported 0 marks; 3 unchanged" in take_in(disputed, bo)
+
+
 def test_markers_who_come_to_agree_settle_it_themselves(disputed):
     take_in(disputed, sheet(disputed, "ann", [*BO[:5], "On reflection."]))
     assert stored(disputed, "ada") == (7, "On reflection.\nBo's words.")
