@@ -62,5 +62,6 @@ def require_shipped_desk(assignment: str) -> None:
     if not content_hash([[*DESK["labels"].items()], NEGATIONS]).startswith("620c0829"):
         raise CourseError(
             f"{assignment} has Dutch tickets and recordings, which fit only the shipped labels, "
-            "keywords and negations. Remove that assignment, or restore data/harness/desk.toml."
+            "keywords and negations. Delete the folders of that name in source/, notebooks/, "
+            "checks/, hidden/ and data/, or restore data/harness/desk.toml."
         )

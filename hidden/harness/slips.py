@@ -4,11 +4,12 @@ import json
 import re
 from collections.abc import Callable, Iterator
 
-from evalcourse.exercises.harness.given import DESK
+from evalcourse.exercises.harness.given import DESK, require_shipped_desk
 
 from autograder.masters.reference import Reference
 from evalcourse import given
 from evalcourse.course import Course
+from evalcourse.errors import CourseError
 
 # The prose of the shipped lessons quotes these words of the shipped tickets.
 QUOTED = ("factuur", "storing", "vraag", "onduidelijk", "kapot", "kapotte", "rekening")
@@ -19,7 +20,13 @@ COUNT = rf"\b(\d+|{'|'.join(NUMBERS)})"
 def slips(course: Course) -> list[str]:
     found = list(_unfit_desk()) or list(_unfit_tickets(course))
     if not found and (stale := list(_stale_prose(course))):
-        return [*stale, "Rewrite these cells whole. hidden/harness/slips.py looks for the phrases."]
+        found = [*stale, "Rewrite these cells whole. hidden/harness/slips.py lists the phrases."]
+    # The stand-ins of this assignment are recorded on the calls of those two as well.
+    for name in sorted({"regression", "casework"} & {*course.assignments}):
+        try:
+            require_shipped_desk(name)
+        except CourseError as error:
+            found.append(str(error))
     return found
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from autograder.authoring.new_course import create
 from evalcourse.course import Course
 from evalcourse.notebook.cells import is_solution, is_test
 from evalcourse.notebook.files import read_notebook
@@ -19,21 +20,26 @@ DUTCH = re.compile("factuur|storing|vraag|onduidelijk|kapot|rekening")
 
 
 def with_new_data(root):
-    run("autograder", "init", root, cwd=root.parent)
     shutil.copytree(WEB_SHOP, root / "data/harness", dirs_exist_ok=True)
     return root
 
 
 @pytest.fixture(scope="module")
 def half_way(tmp_path_factory):
-    return with_new_data(tmp_path_factory.mktemp("half") / "course")
+    root = tmp_path_factory.mktemp("half") / "course"
+    run("autograder", "init", root, cwd=root.parent)
+    return with_new_data(root)
 
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    """Only the text cells that `build` lists are rewritten."""
-    root = with_new_data(tmp_path_factory.mktemp("shop") / "course")
-    said = run("autograder", "build", cwd=root, status=2)
+    """Only what `build` asks for is done: text cells are rewritten, two assignments removed."""
+    root = tmp_path_factory.mktemp("shop") / "course"
+    create(root)
+    said = run("autograder", "build", cwd=with_new_data(root), status=2)
+    for assignment in re.findall(r"(\w+) has Dutch tickets", said):
+        for part in ("source", "checks", "hidden", "data"):
+            shutil.rmtree(root / part / assignment)
     for name, number in set(re.findall(r"(\w+), cell (\d+),", said)):
         with editing(root / f"source/harness/{name}.ipynb") as master:
             cell = master["cells"][int(number) - 1]
