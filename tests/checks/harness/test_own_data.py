@@ -114,7 +114,8 @@ def test_a_master_runs_from_top_to_bottom(course, name):
 def test_a_lesson_can_be_done_with_stand_ins_for_the_rest(course, name):
     folder = save(course / "work" / name, released(course, answered=False))
     ran = run_all(released(course, answered=True)[name], folder)
-    assert all(text_of(cell).startswith("✓") for cell in filter(is_test, ran.cells))
+    checklists = [text_of(cell) for cell in filter(is_test, ran.cells)]
+    assert checklists and all(re.search(r"✓ (\d+) of \1 rule", text) for text in checklists)
 
 
 def test_the_reference_earns_everything_and_a_blank_nothing(course, tmp_path):
