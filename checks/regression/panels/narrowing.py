@@ -29,13 +29,13 @@ class NarrowingPanel:
         if len(id_sets) != 1 or len(ids := id_sets.pop()) <= FEWEST:
             raise ValueError(f"The panel needs reports on the same cases, more than {FEWEST}.")
         self._ids, self._random = sorted(ids), Random(0)
-        self.size = ipywidgets.IntSlider(
+        self.size = ipywidgets.BoundedIntText(  # a slider has no name for a screen reader
             FEWEST,
             min=FEWEST,
             max=len(ids),
-            description="Cases",
-            continuous_update=False,
-            layout={"width": "400px", "max_width": "95%"},
+            step=FEWEST,
+            description=f"Cases ({FEWEST} to {len(ids)})",
+            layout={"width": "220px"},
             style={"description_width": "initial"},
         )
         self.reshuffle = ipywidgets.Button(description="Draw other cases")

@@ -9,7 +9,7 @@ from tests.lab import NotebookPage, running_lab
 
 
 @pytest.mark.exhaustive
-def test_the_buttons_and_the_slider_work_in_an_untouched_notebook(page, tmp_path):
+def test_the_buttons_and_the_panel_work_in_an_untouched_notebook(page, tmp_path):
     folder = save(tmp_path / "work" / ASSIGNMENT, all_untouched())
     with running_lab(tmp_path) as address:
         notebook = NotebookPage(page, address, f"{ASSIGNMENT}/{MODEL}.ipynb")
@@ -23,7 +23,7 @@ def test_the_buttons_and_the_slider_work_in_an_untouched_notebook(page, tmp_path
 
         panel = notebook.cell("interval_panel(test_reports)")
         expect(panel).to_contain_text("of 8 right")
-        panel.locator(".widget-readout").fill("200")
+        panel.get_by_role("spinbutton").fill("200")
         page.keyboard.press("Enter")
         expect(panel).to_contain_text("103 of 200 right")
     assert not (folder / "frozen_rule.json").exists()
