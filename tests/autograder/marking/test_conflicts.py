@@ -1,11 +1,14 @@
 """Marks that differ hold up the export until the instructor has settled them, one by one."""
 
 import pytest
+from typer.testing import CliRunner
 
+from autograder.cli import make_app
 from autograder.grading.adjusting import Correction, adjust
 from autograder.grading.publishing import refresh
 from evalcourse.course import Course
 from evalcourse.errors import CourseError
+from tests.accessibility import assert_accessible
 from tests.autograder.grading.helpers import (
     SCORING,
     editing_master,
@@ -27,6 +30,7 @@ from tests.autograder.marking.helpers import (
     with_class,
 )
 from tests.helpers import cell_of
+from tests.lab import picture
 
 TEXTS = {"ada": "Because.", "dee": "By dee.", "eve": "By eve."}
 ANN, BO = [2, 2, 2, 2, 2, "Ann's words."], [2, 1, 2, 0, 2, "Bo's words."]
@@ -192,3 +196,27 @@ def test_a_conflict_outlasts_a_regrade_but_not_a_new_answer(root):
     hand_out(root)
     take_in(root, Page(root).sheet({"A new answer.": [3, "Better."]}))
     assert stored(root, "ada") == (3, "Better.")
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("width", [375, 1280])
+def test_the_pages_stay_accessible_with_conflicts_corrections_and_extensions(disputed, page, width):
+    lines = "Student,Assignment,Extra,Reason\nben,,2,Illness\nzed,harness,12h,\n"
+    (disputed / "extensions.csv").write_text(lines, "utf-8")
+    args = [
+        "adjust",
+        "ben",
+        f"{SCORING}/test_result",
+        "1",
+        "--reason",
+        "Agreed, as `n` is *right*.",
+    ]
+    CliRunner().invoke(make_app(), args, catch_exceptions=False)
+    page.set_viewport_size({"width": width, "height": 900})
+    for name, said in (("report", "Conflicting marks"), ("feedback/ben", "Agreed, as n is right.")):
+        page.goto((disputed / f"results/harness/{name}.html").as_uri())
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        picture(page.locator("main"), f"semester-{name[:6]}-{width}")
+        assert said in page.locator("main").inner_text()
+        assert page.evaluate("document.documentElement.scrollWidth") == width
+        assert_accessible(page)

@@ -20,10 +20,14 @@ from tests.lab import picture
 CODE = '\n\ndef f():\n    return "</pre><b>x</b>"  # &amp;'
 
 
-def show_cells(page, course, name, cells):
-    student = StudentResult(StudentState(Student("ada")), "Ada", {name: NotebookResult({}, cells)})
+def show_notebook(page, course, name, notebook):
+    student = StudentResult(StudentState(Student("ada")), "Ada", {name: notebook})
     heading = Heading(course.assignment, read_lessons(course))
     page.set_content(feedback_page(heading, student).decode())
+
+
+def show_cells(page, course, name, cells):
+    show_notebook(page, course, name, NotebookResult({}, cells))
 
 
 def show(page, cell):
