@@ -164,11 +164,11 @@ def test_a_score_from_formgrader_is_kept_but_waits(team):
 
 
 def test_a_score_given_while_the_question_is_on_the_screen_stands(disputed, monkeypatch):
-    first = in_order(disputed)[0]
+    first, replies = in_order(disputed)[0], ["a", ""]
 
     def reply():
         mark_by_hand(disputed, first, "why", 3)
-        return "a"
+        return replies.pop(0)
 
     monkeypatch.setattr("builtins.input", reply)
     with pytest.raises(CourseError, match="changed meanwhile"):
