@@ -184,7 +184,7 @@ def known_labels(prepare: Subject, base: Cases = PLAIN) -> None:
 @EXERCISE.rule("leakage")
 def source_in_one_split(prepare: Subject, base: Cases = PLAIN) -> None:
     """A source may repeat within a split, but never across splits."""
-    for case, label in zip(base, LABELS, strict=False):
+    for case, label in product(base, LABELS[:2]):
         # Read from JSON, as real data is, equal texts are not the same object.
         again = json.loads(json.dumps(another(case, source=case["source"], expected=label)))
         thrice = [again | {"id": "z", "input": "Who?"}, *base, again]
