@@ -21,7 +21,8 @@ def read_autograded(path: Path, lesson: Lesson) -> NotebookResult:
 
 def shown_in(notebook: Notebook, lesson: Lesson) -> NotebookResult:
     """Return every test, answer and task of the lesson, as yet without scores."""
-    cells, own_code, charts = dict(lesson.cells), [], {}
+    cells, own_code = dict(lesson.cells), []
+    charts: dict[str, str] = {}
     given = {cell["source"] for cell in lesson.blank["cells"]}
     for cell in notebook["cells"]:
         name, outputs = grade_id(cell), cell.get("outputs", [])

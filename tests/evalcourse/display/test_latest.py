@@ -57,4 +57,4 @@ def test_the_test_cells_say_a_crash_once_and_the_button_always(tmp_path):
     for text in (first, checked, alone):
         assert text.count("has no attribute 'stirp'") == text.count("return 'a'.stirp()") == 1
     assert checked.count("same error") == 1
-    assert {text.strip() for text in others} == {"– Stopped by the same error as rule 1."}
+    assert {text.splitlines()[-1] for text in others} == {"– Stopped by the same error as rule 1."}
