@@ -6,7 +6,6 @@ from typing import Any
 HOME = "evalcourse.exercises.harness.given"
 __all__ = [  # noqa: F822
     "LABELS",
-    "NEGATIONS",
     "keyword_predictor",
     "load_cases",
     "load_glosses",
@@ -18,7 +17,7 @@ __all__ = [  # noqa: F822
 
 
 def __getattr__(name: str) -> Any:
-    if name not in __all__:
+    if name.startswith("_"):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(HOME), name)
 

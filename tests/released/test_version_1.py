@@ -51,6 +51,11 @@ def upgraded(stored):
     return stored / "course"
 
 
+def take_current_lessons(course):
+    for master in course.glob("source/*/*.ipynb"):
+        shutil.copy(ROOT / master.relative_to(course), master)
+
+
 @pytest.mark.parametrize("name", SURFACE["names"])
 def test_a_public_name_takes_the_same_arguments(name):
     found, released = pkgutil.resolve_name(name), SURFACE["names"][name]
@@ -125,6 +130,9 @@ def test_plain_nbgrader_gives_no_zeros_in_a_course_without_checks(stored):
 def test_an_upgraded_course_is_built_and_graded_as_before(upgraded):
     course = upgraded
     before = grades(course)
+    assert "Score moved" not in run("autograder", "grade", "--force", cwd=course)
+    assert "has two versions" in run("autograder", "build", cwd=course, status=2)
+    take_current_lessons(course)
     run("autograder", "build", cwd=course)
     assert "Score moved" not in run("autograder", "grade", "--force", cwd=course)
     assert grades(course) == before
@@ -154,6 +162,8 @@ def test_an_upgraded_course_is_bundled_and_audited(stored, upgraded):
     with (course / "hidden/harness/score_response.toml").open("a", encoding="utf-8") as file:
         file.write("\n" + entries[entries.index("[[") :])
     shutil.rmtree(course / "audit")
+    take_current_lessons(course)
+    run("autograder", "build", cwd=course)
     said = run(*audit, cwd=course)
     assert "our-own-mistake" in said and "allows-extra-keys" in said and "No holes" in said
     run("autograder", "bundle", "--out=students.zip", cwd=course)
