@@ -25,6 +25,8 @@ _LACKS_SOMETHING = re.compile(
     r"AttributeError: (?:type object )?[`'](?P<owner>[\w.]+)[`'] (object )?(has no|was removed)"
     r"|TypeError: (?P<function>[\w.]+)\(\) got an unexpected keyword"
 )
+# Python's own types, and the forms in which a check passes a function.
+_IN_NO_LIBRARY = ("NoneType", "function", "method", "functools", "_Model", "_EmptyModel")
 _NEWER_SYNTAX = re.compile(r"""\b(?i:r?fr?|t)["']|^\s*type \w|\b(def|class) \w+\[""", re.MULTILINE)
 
 
@@ -93,7 +95,7 @@ def _may_be_ours(error: str, code: str) -> bool:
     if lack := _LACKS_SOMETHING.match(error):
         name = (lack["owner"] or lack["function"]).partition(".")[0]
         is_own = re.search(rf"\b(def|class) {name}\b", code)
-        return not (is_own or hasattr(builtins, name) or name in ("NoneType", "function"))
+        return not (is_own or hasattr(builtins, name) or name in _IN_NO_LIBRARY)
     return bool(_MAY_BE_OURS.match(error))
 
 
