@@ -14,6 +14,7 @@ from evalcourse.checks.subject import Finding, Subject
 Check = Callable[[Subject], None]
 FAULT_MESSAGE = "The check itself broke. That is not your mistake: please tell your instructor."
 WRONG_MESSAGE = "Your result is not what this rule describes."
+OTHER_FORM = "Your result lacks a part that this rule needs. Check its type, keys and length."
 
 
 def run_check(check: Check, subject: Subject, otherwise: str = "") -> Finding | None:
@@ -23,6 +24,11 @@ def run_check(check: Check, subject: Subject, otherwise: str = "") -> Finding | 
             check(subject)
         except AssertionError as error:
             _fail_by_assert(subject, error, otherwise or WRONG_MESSAGE)
+        except (LookupError, TypeError, AttributeError) as error:
+            if not subject.has_called:  # it has no result to trip over yet
+                raise
+            # `build` has seen the check work on the reference, so this result has another form.
+            subject.fail(otherwise or OTHER_FORM, f"a result that does not lead to {error!r}")
     except Finding as finding:
         return finding
     except Exception:

@@ -68,6 +68,7 @@ class Subject:
     seconds: float = 0  # for one call; by default the course's limit
     solution: Callable[..., Any] | None = None  # the reference, which only a grader has
     last: Observation = field(default_factory=Observation)
+    has_called: bool = field(default=False, init=False)
     _last_args: tuple[Any, ...] = ()
     shared: dict[Hashable, Any] = field(default_factory=dict)  # for `once`
     thorough: bool = True  # if not, a check may stop after its plainest input
@@ -81,7 +82,7 @@ class Subject:
         after: tuple[Any, ...] | None = None,
     ) -> Observation:
         """Call the function. It may return or raise, but it has to be written and to finish."""
-        self._last_args = args
+        self._last_args, self.has_called = args, True
         self.last = seen = self.learner.call(
             Call(
                 self.name,

@@ -6,7 +6,8 @@ from autograder.sandbox.grader.sandbox import Sandbox
 from evalcourse.checks.discovery import find_exercise
 from evalcourse.checks.model import Status
 from evalcourse.checks.observe import LocalLearner
-from evalcourse.checks.runner import run_visible
+from evalcourse.checks.runner import run_check, run_visible
+from evalcourse.checks.subject import Subject
 from tests.autograder.sandbox.helpers import answered, cell, lesson, write_course
 from tests.courses import enter_course
 
@@ -136,6 +137,14 @@ def test_the_button_and_the_grader_give_an_asserts_own_words(sandbox, number, me
 def test_feedback_has_only_words_from_the_instructors_source(sandbox, answer, test, message):
     graded = sandbox.grade("first", answered(MASTER, answer)).cells[test]
     assert [result.message for result in graded.results] == [message]
+
+
+def test_a_result_of_another_form_is_the_answers_fault_and_not_the_checks(sandbox):
+    def reads(double):
+        assert double(1)["twice"] == 2
+
+    finding = run_check(reads, Subject("double", LocalLearner({"double": lambda x: {}})))
+    assert finding.status is Status.FAILED and "KeyError('twice')" in finding.details["Expected"]
 
 
 def test_the_students_process_has_read_no_master(sandbox):
