@@ -164,6 +164,7 @@ def known_ids(spots: Subject) -> None:
         (items, ["j0008"], "an id that only an item of an earlier call had"),
         *((items, [near], f"a known id {how}") for near, how in near_misses("j0001")),
         (items, ["long"], "a group's name in the place of an id"),
+        (items, [99], "an unknown id that is a number"),
         (items, [""], "an empty id that no item has"),
         ([{"id": 7, key: "long"}], ["7"], "an id that is text while the item's is a number"),
         ([], ["j0001"], "an id while there are no items"),
