@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import chain, product, repeat
 from typing import Any
 from unittest.mock import Mock
@@ -14,20 +15,17 @@ from evalcourse.checks.subject import MISSING, Subject, pick
 
 from .cases import MAX_INPUT
 from .contract_json import MAX_BYTES
+from .final_test import NOT_CALLABLE, PLAN
 from .given import LABELS, keyword_predictor, load_cases, negation_predictor, summarize_eval
 from .samples import edited, reply, without
-from .scenarios import RIGHT, Planned, Scenario, dev_run, make_spy
+from .scenarios import RIGHT, Scenario, dev_run, make_spy
 
 
 def lesson_runs(steps: Steps) -> Iterator[tuple[Any, ...]]:
-    from .final_test import NOT_CALLABLE, PLAN
-
     constants = [lambda text, label=label: reply(label) for label in LABELS]
-    for predictor in (keyword_predictor, negation_predictor, *constants):
-        yield from ((load_cases(), predictor, split) for split in ("dev", "test"))
+    yield from product([load_cases()], [keyword_predictor, negation_predictor, *constants], SPLITS)
     # Lesson 5 may run the wrong split, or leave the refusal of its entry to this function.
-    for entry in (PLAN.predictor(), make_spy(), *NOT_CALLABLE):
-        yield from ((PLAN.cases, entry, split) for split in ("dev", "test"))
+    yield from product([PLAN.cases], [PLAN.predictor(), make_spy(), *NOT_CALLABLE], SPLITS)
 
 
 EXERCISE = Exercise(
@@ -42,7 +40,7 @@ EXERCISE = Exercise(
     ),
     shipped_calls=lesson_runs,
 )
-FAILURES, SPLITS = ("model", "json", "schema"), ("dev", "test")
+SPLITS = ("dev", "test")
 CLEAN = dev_run("right wrong right")
 TEXTS = ["long".rjust(MAX_INPUT, "o"), "".join(text for text, _ in forms.AWKWARD_TEXT) + "\n"]
 UNTIDY = dev_run("right right wrong", input=TEXTS, id=[" Z9 ", "10", "9"], category=[" Café "])
@@ -58,14 +56,15 @@ def column(report: Any, key: str) -> list[Any]:
     return [pick(row, key) for row in rows] if isinstance(rows, list) else []
 
 
-def reports(run: Subject, plans: Sequence[Scenario]) -> Iterator[tuple[Any, list[Planned], str]]:
-    """A run that crashes, or that loses its failed cases, is left to rules 1, 6 and 7."""
+def reports(run: Subject, plans: Sequence[Scenario]) -> Iterator[tuple[Any, dict[str, Any]]]:
+    """Yield each report and the one due. A crash or a lost failure is left to rules 1, 6 and 7."""
     run(CLEAN.cases, CLEAN.predictor(), "dev", given="a valid run of the dev split")
     for plan, split in product(plans, SPLITS):
-        seen = run.observe(plan.cases, plan.predictor(), split)
-        is_whole = len(column(seen.value, "id")) == len(plan.of(split))
-        if not seen.raised and (is_whole or set(plan.outcomes(split)).isdisjoint(FAILURES)):
-            yield seen.value, plan.of(split), split
+        call = partial(run.observe, plan.cases, plan.predictor(), split)
+        seen, due = run.once((repr(plan), split), call), plan.report(split)
+        is_whole = len(column(seen.value, "id")) == len(due["rows"])
+        if not seen.raised and (is_whole or all(column(due, "valid"))):
+            yield seen.value, due
 
 
 @EXERCISE.rule("calls")
@@ -90,10 +89,11 @@ def one_call_per_case(run: Subject, plans: Sequence[Scenario] = SMOOTH) -> None:
 def four_keys(run: Subject) -> None:
     """The result is a dict with exactly `split`, `rows`, `failures` and `summary`, where `split`
     is the split that was run. Every call builds a new report, and leaves earlier reports alone."""
-    for report, _, split in reports(run, RUNS):
+    for report, due in reports(run, RUNS):
         keys = set(report) if isinstance(report, dict) else report
-        run.expect(keys, {"split", "rows", "failures", "summary"}, "Return a dict of four keys.")
-        run.expect(report["split"], split, "`split` must name the split that ran.", part="split")
+        run.expect(keys, set(due), "Return a dict of four keys.")
+        message = "`split` must name the split that ran."
+        run.expect(report["split"], due["split"], message, part="split")
     run.independent((MIXED.cases, make_spy(), "dev"), (CLEAN.cases, CLEAN.predictor(), "dev"))
 
 
@@ -101,24 +101,23 @@ def four_keys(run: Subject) -> None:
 def one_row_per_case(run: Subject, plans: Sequence[Scenario] = RUNS) -> None:
     """`rows` has one dict for each case of the split, in order, with exactly `id`, `group` (the
     case's category), `valid` and `correct`."""
-    for report, planned, _ in reports(run, plans):
+    for report, due in reports(run, plans):
         message = "`rows` must list the cases' own ids in order, with failed cases in their place."
-        run.expect(column(report, "id"), [e.case["id"] for e in planned], message, part="ids")
-        for row, entry in zip(report["rows"], planned, strict=True):
+        run.expect(column(report, "id"), column(due, "id"), message, part="ids")
+        for row, expected in zip(report["rows"], due["rows"], strict=True):
             assert set(row) == {"id", "group", "valid", "correct"}, "A row has exactly four keys."
-            assert row["group"] == entry.case["category"], "The group is the `category`, as it is."
-            if entry.outcome not in FAILURES:
-                expected = row | {"valid": True, "correct": entry.outcome == "right"}
+            assert row["group"] == expected["group"], "The group is the `category`, as it is."
+            if expected["valid"]:
                 run.expect(row, expected, "Take both flags from the case's own score.", part="row")
 
 
 @EXERCISE.rule("summary")
 def summary_of_rows(run: Subject, plans: Sequence[Scenario] = RUNS) -> None:
     """`summary` is what `summarize_eval` makes of all the rows, failed cases included."""
-    for report, planned, _ in reports(run, plans):
+    for report, due in reports(run, plans):
         n = pick(report, "summary", "overall", "n")
         assert n is not MISSING, "`summary` must be the whole result of `summarize_eval`."
-        run.expect(n, len(planned), "Summarize all cases, also those that failed.", part="n")
+        run.expect(n, len(due["rows"]), "Summarize all cases, also those that failed.", part="n")
         with suppress(ValueError):  # malformed rows are rule 3
             message = "The summary must be that of your rows, with no figure changed or rounded."
             run.expect(report["summary"], summarize_eval(report.get("rows")), message)
@@ -138,22 +137,21 @@ def three_counts(run: Subject, table: Sequence[tuple[Scenario, str]] = COUNTED) 
     are 0. A valid but wrong label is not a failure."""
     for plan, message in table:
         failures = pick(run(plan.cases, plan.predictor(), "dev", given="a valid run"), "failures")
-        expected = {kind: plan.outcomes("dev").count(kind) for kind in FAILURES}
-        run.expect(failures, expected, message, part="failures")
+        run.expect(failures, plan.report("dev")["failures"], message, part="failures")
 
 
 def expect_kept(run: Subject, plan: Scenario, given: str, tip: str, counting: str = "") -> None:
     """The failed cases keep their rows and, given a message for `counting`, are counted."""
-    spy, outcomes = plan.predictor(), plan.outcomes("dev")
+    spy, due = plan.predictor(), plan.report("dev")
     report = run(plan.cases, spy, "dev", given=given, tip=tip)
-    assert len(spy.calls) >= len(outcomes), "Your run must go on after a case that fails."
+    assert len(spy.calls) >= len(due["rows"]), "Your run must go on after a case that fails."
     for text in (entry.case["input"] for entry in plan.of("dev") if entry.outcome == "model"):
         assert spy.calls.count((text,)) <= 1, "A case whose predictor raised was tried again."
-    for kind in FAILURES if counting else ():
-        if (count := pick(report, "failures", kind)) is not MISSING or kind in outcomes:
-            run.expect(count, outcomes.count(kind), counting, part=f"{kind} count")
+    for kind, times in due["failures"].items() if counting else ():
+        if (count := pick(report, "failures", kind)) is not MISSING or times:
+            run.expect(count, times, counting, part=f"{kind} count")
     flags = list(zip(column(report, "valid"), column(report, "correct"), strict=True))
-    expected = [(outcome not in FAILURES, outcome == "right") for outcome in outcomes]
+    expected = [(row["valid"], row["correct"]) for row in due["rows"]]
     message = "A failed case must keep its row, with both flags False. Other rows do not change."
     run.expect(sorted(flags, key=repr), sorted(expected), message, part="flags (valid, correct)")
 
@@ -168,10 +166,7 @@ NOT_JSON: forms.Forms = [
     *((text, "JSON in a wrapping") for text in (f"```json\n{RIGHT}\n```", f"\u00a0{RIGHT}")),
     (RIGHT.ljust(MAX_BYTES + 1), "a reply over the size limit"),
 ]
-
-
-def fake_scorer(*args: Any, **kwargs: Any) -> dict[str, Any]:
-    return {"valid": True, "correct": True, "error": None}
+SCORE = {"valid": True, "correct": True, "error": None}
 
 
 @EXERCISE.rule("failures")
@@ -180,7 +175,7 @@ def reply_goes_to_scorer(run: Subject) -> None:
     reply keeps its row."""
     tip = "Give the scorer the reply as it is, and let it judge."
     for answer, kind in NOT_JSON:
-        plan, scorer = dev_run("json right", [answer]), Mock(wraps=fake_scorer)
+        plan, scorer = dev_run("json right", [answer]), Mock(side_effect=map(dict, repeat(SCORE)))
         message = f"A predictor that returns {kind} did not raise: that is a `json` failure. {tip}"
         expect_kept(run, plan, f"a predictor that returns {kind}", tip, message)
         run.observe(plan.cases, plan.predictor(), "dev", steps={"score_response": scorer})
@@ -231,7 +226,7 @@ def interrupt_passes(run: Subject) -> None:
 def scorer_errors_pass(run: Subject) -> None:
     """An error from `score_response` passes through: it is our fault, not the predictor's."""
     for n, kind in enumerate((ValueError, TypeError, KeyError, AttributeError, RuntimeError)):
-        scorer = Mock(side_effect=chain([fake_scorer()] * (n % 2), repeat(kind("a scorer's bug"))))
+        scorer = Mock(side_effect=chain([dict(SCORE)] * (n % 2), repeat(kind("a scorer's bug"))))
         seen = run.observe(CLEAN.cases, CLEAN.predictor(), "dev", steps={"score_response": scorer})
         if scorer.call_count > n % 2:  # scoring by other means breaks no rule
             assert seen.raised, "You caught an error of the scorer. Keep scoring out of `try`."

@@ -37,9 +37,6 @@ class Scenario:
     def of(self, split: str) -> list[Planned]:
         return [entry for entry in self.planned if entry.case["split"] == split]
 
-    def outcomes(self, split: str) -> list[str]:
-        return [entry.outcome for entry in self.of(split)]
-
     def predictor(self) -> Any:
         """Return a function that answers as planned, and keeps its arguments in `calls`."""
         script = {entry.case["input"]: entry for entry in self.planned}
@@ -62,14 +59,12 @@ class Scenario:
             | {"valid": entry.outcome in ("right", "wrong"), "correct": entry.outcome == "right"}
             for entry in self.of(split)
         ]
-        failures = {kind: self.outcomes(split).count(kind) for kind in ("model", "json", "schema")}
+        outcomes = [entry.outcome for entry in self.of(split)]
+        failures = {kind: outcomes.count(kind) for kind in ("model", "json", "schema")}
         return {"split": split, "rows": rows, "failures": failures, "summary": summarize_eval(rows)}
 
 
-Spy = Any
-
-
-def make_spy() -> Spy:
+def make_spy() -> Any:
     return Scenario([]).predictor()
 
 
