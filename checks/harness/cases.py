@@ -83,9 +83,11 @@ def list_of_dicts(prepare: Subject, base: Cases = PLAIN) -> None:
         prepare.refuses(raw, given=f"a `{type(raw).__name__}` in place of the list")
     extra = another(base[0])
     others: list[Any] = [None, 7, [], [extra], [*KEYS], {*KEYS}, [*extra.items()], str(extra)]
-    for other, at in product(others, (0, 3)):
-        given = f"a `{type(other).__name__}` in place of a case"
-        prepare.refuses([*base[:at], other, *base[at:]], given=given)
+    prepare.tries(
+        faulty(cases, given=f"a `{type(other).__name__}` in place of a case")
+        for other in others
+        for cases in ([other, *base], [*base, other])
+    )
 
 
 @EXERCISE.rule("shape")
@@ -167,8 +169,8 @@ def three_splits(prepare: Subject, base: Cases = PLAIN, unknown: str = "train") 
             prepare.refuses(grown(others, 3), given="a dataset in which a split is missing")
         renamed = edited(base, at, split=unknown, source=unknown)
         prepare.refuses(renamed, given="three splits of which one is unknown")
-        for near, words in forms.near_misses(case["split"]):
-            prepare.refuses([grown(base, 4, split=near)[-1], *base], given=f"a split {words}")
+        near = [(grown(base, 4, split=s)[-1], how) for s, how in forms.near_misses(case["split"])]
+        prepare.tries(faulty([odd, *base], given=f"a split {how}") for odd, how in near)
 
 
 @EXERCISE.rule("labels")
@@ -177,8 +179,8 @@ def known_labels(prepare: Subject, base: Cases = PLAIN) -> None:
     for label in LABELS:
         prepare([case | {"expected": label} for case in base], given="one of the labels")
         prepare(edited(base, 1, expected=label), given="labels that differ between the splits")
-    for n, (label, words) in enumerate(unknown_labels(base[0]["expected"])):
-        prepare.refuses(edited(base, n % 3, expected=label), given=words)
+    unknown = enumerate(unknown_labels(base[0]["expected"]))
+    prepare.tries(faulty(edited(base, n % 3, expected=s), given=words) for n, (s, words) in unknown)
 
 
 @EXERCISE.rule("leakage")

@@ -1,6 +1,7 @@
 """Lesson 4: the rules for choosing a candidate."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import permutations
 from typing import Any
 
@@ -86,14 +87,14 @@ def lost(select: Subject, races: Races, level: int = 1) -> list[tuple[Any, str, 
     return [heat for heat, got in results if got is not REFUSED and not same(got, heat[1])]
 
 
-def expect_winners(select: Subject, races: Races, earlier: Races = (), level: int = 1) -> None:
+def expect_winners(select: Subject, races: Races, *earlier: Races, level: int = 1) -> None:
     """Whoever loses one of the `earlier` races runs only the first, so one slip costs one cell."""
     plainest = {"a": report(races[0][1]), "b": report(races[0][2])}
     chosen = select(plainest, given="reports that tie" if level > 1 else "comparable dev reports")
     assert chosen in list(plainest), "Return a name from `reports`."
-    for field, winner, message in lost(
-        select, races[:1] if lost(select, earlier) else races, level
-    ):
+    if any(select.once(tuple(each), partial(lost, select, each)) for each in earlier):
+        races = races[:1]
+    for field, winner, message in select.once(tuple(races), partial(lost, select, races, level)):
         if not same(chosen := select(field, given="comparable dev reports"), winner):
             select.fail(message, preview(winner), got=preview(chosen) + " as the winner")
 
@@ -107,7 +108,7 @@ def highest_accuracy(select: Subject) -> None:
 @EXERCISE.rule("validity_tie")
 def then_validity(select: Subject) -> None:
     """If accuracies are equal, the highest overall validity wins."""
-    expect_winners(select, VALIDITY, earlier=ACCURACY)
+    expect_winners(select, VALIDITY, ACCURACY)
 
 
 @EXERCISE.rule("name_tie")
@@ -115,7 +116,7 @@ def then_name(select: Subject) -> None:
     """If validities are equal too, the first name in alphabetical order wins. (The checks use
     lower-case names only.) That is the order in which `<` puts strings, so `v10` comes before
     `v2`."""
-    expect_winners(select, TIES, earlier=[*ACCURACY, *VALIDITY], level=2)
+    expect_winners(select, TIES, ACCURACY, VALIDITY, level=2)
     tip = "The first name in the alphabet wins. Compare whole names, as `<` does."
     select.tries(
         valid(dict.fromkeys(order, report("+-")), given="a tie", tip=tip, expected=min(order))
@@ -202,10 +203,8 @@ def well_formed_rows(select: Subject, a: str = "a", b: str = "b", at: int = 1) -
     rows, whose ids and groups are strings of 1 to {MAX_NAME} characters."""
     select({a: report("+"), b: report("x")}, given="a report whose rows are all invalid")
     select({a: report("-x"), b: report("xx")}, given="reports without any right answer")
-    select(
-        {a: (full := report("+" * MAX_ROWS)), b: report("-" * MAX_ROWS)},
-        given=f"exactly {MAX_ROWS:,} rows",
-    )
+    full = report("+" * MAX_ROWS)
+    select({a: full, b: report("-" * MAX_ROWS)}, given=f"exactly {MAX_ROWS:,} rows")
     refuses_anywhere(select, a, b, {"split": "dev"}, "a report without rows")
     sound, tip = report("+-x"), "Let `summarize_eval` judge the rows, as they come."
     rows, bad_names = sound["rows"], (7, ["c"], "", "c" * (MAX_NAME + 1))
