@@ -32,20 +32,17 @@ class Provenance:
 
 def load_cases() -> list[dict[str, str]]:
     """The tickets of all three splits, each with the six keys of lesson 1."""
-    cases: list[dict[str, str]] = _read("tickets.json")["cases"]
-    return cases
+    return list(_read("tickets.json")["cases"])
 
 
 def load_glosses() -> dict[str, str]:
     """The English gloss of every ticket, by case id."""
-    glosses: dict[str, str] = _read("glosses.json")["glosses"]
-    return glosses
+    return dict(_read("glosses.json")["glosses"])
 
 
 def load_judge_items() -> list[dict[str, str]]:
     """Answers to judge: `id, kind, question, criteria, answer, reference` (PASS or FAIL)."""
-    items: list[dict[str, str]] = _read("judge_items.json")["items"]
-    return items
+    return list(_read("judge_items.json")["items"])
 
 
 def judge_input(item: dict[str, str]) -> str:
