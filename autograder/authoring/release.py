@@ -93,7 +93,10 @@ def _register(course: Course) -> None:
 
 def _record_stand_ins(course: Course) -> None:
     os.environ["MPLBACKEND"] = "agg"
-    for path, data in record_stand_ins(Reference(course.root)).items():
+    recordings = record_stand_ins(Reference(course.root))
+    for stale in {*course.root.resolve().glob("checks/*/stand_ins/*.json")} - recordings.keys():
+        stale.unlink()
+    for path, data in recordings.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, data)
 

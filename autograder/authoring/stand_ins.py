@@ -10,7 +10,7 @@ from typing import Any
 from autograder.masters.reference import Reference
 from autograder.sandbox.grader.splitting import without_hidden_tests
 from evalcourse.checks.codec import Codec
-from evalcourse.checks.discovery import all_exercises, all_lessons, all_steps
+from evalcourse.checks.discovery import all_lessons, all_steps
 from evalcourse.checks.observe import LocalLearner
 from evalcourse.checks.overrides import swapped
 from evalcourse.checks.plain import as_arguments
@@ -64,26 +64,40 @@ class _Recorder(Reference):
 
 
 def record_stand_ins(reference: Reference) -> dict[Path, bytes]:
-    """Return the recording of each function that a later lesson needs, by its path."""
-    exercises = [each for each in all_steps().values() if each.name in reference.solutions]
-    needed = {need for exercise in exercises for need in exercise.needs}
+    """Return each assignment's recording of each earlier step that it calls, by its path."""
+    assignments = {each.assignment for each in all_steps().values() if each.needs}
+    return {
+        recording_path(assignment, name): _as_lines(recording)
+        for assignment in sorted(assignments)
+        for name, recording in _recordings(reference, assignment).items()
+        if recording["calls"]
+    }
+
+
+def _recordings(reference: Reference, assignment: str) -> dict[str, dict[str, Any]]:
+    known = {name: each for name, each in all_steps().items() if name in reference.solutions}
+    own = [each for each in known.values() if each.assignment == assignment]
+    needed = sorted({need for each in own for need in each.needs})
     recorder = _Recorder(reference.root)
-    recorder.recordings = {each.name: {"parameters": [], "calls": {}} for each in exercises}
-    steps = {exercise.name: recorder.function(exercise.name) for exercise in exercises}
-    for lesson in (each for each in all_lessons() if each.earlier_steps):
-        path = reference.root / "source" / lesson.assignment / f"{lesson.notebook}.ipynb"
+    recorder.recordings = {name: {"parameters": [], "calls": {}} for name in known}
+    steps = {name: recorder.function(name) for name in known}
+    for lesson in (e for e in all_lessons() if e.assignment == assignment and e.earlier_steps):
+        path = reference.root / "source" / assignment / f"{lesson.notebook}.ipynb"
         with swapped({name: steps[name] for name in lesson.earlier_steps if name in steps}, {}):
             cells = without_hidden_tests(read_master(path))["cells"]
             run_needed(cells, path.parent, path, with_tests=True)
-    for exercise in (each for each in all_exercises().values() if each.name in steps):
-        subject = Subject(exercise.name, LocalLearner(recorder.namespace(exercise.name)))
+    for exercise in own:
         for rule in exercise.rules if exercise.needs else ():
-            run_check(rule, subject)
-        for args in exercise.shipped_calls(steps) if exercise.name in needed else ():
-            with suppress(ValueError):
-                steps[exercise.name](*args)
+            run_check(rule, Subject(exercise.name, LocalLearner(recorder.namespace(exercise.name))))
         exercise.lesson_calls(steps)
-    return {recording_path(name): _as_lines(recorder.recordings[name]) for name in sorted(needed)}
+    for step in (known[name] for name in needed):
+        # Its own assignment, which students then have too, may hold these calls already.
+        users = {each.assignment for each in known.values() if step.name in each.needs}
+        is_elsewhere = step.assignment in users - {assignment}
+        for args in () if is_elsewhere else step.shipped_calls(steps):
+            with suppress(ValueError):
+                steps[step.name](*args)
+    return {name: recorder.recordings[name] for name in needed}
 
 
 def _as_lines(recording: dict[str, Any]) -> bytes:

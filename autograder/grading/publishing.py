@@ -47,7 +47,21 @@ def refresh(course: Course, say: Say) -> Path:
     return folder.report
 
 
-def publish(book: Book, folder: ResultsFolder) -> tuple[list[StudentResult], list[str]]:
+@contextmanager
+def changing_marks(book: Book, say: Say) -> Iterator[None]:
+    """Publish after the block. A penalty that only follows the new marks is no move of its own."""
+    if book.transact(lambda: book.assignment().duedate):
+        for move in publish(book, ResultsFolder(book.course, book.lessons))[1]:
+            say(move)
+    try:
+        yield
+    finally:
+        publish(book, ResultsFolder(book.course, book.lessons), logs_moves=False)
+
+
+def publish(
+    book: Book, folder: ResultsFolder, *, logs_moves: bool = True
+) -> tuple[list[StudentResult], list[str]]:
     """Write results/. Return every student's scores, and how late penalties just moved them."""
     report, moves, claimants = Report(folder.heading), [], []
     extensions, lines = book.transact(Extensions, book), {}
@@ -62,7 +76,7 @@ def publish(book: Book, folder: ResultsFolder) -> tuple[list[StudentResult], lis
         lines[student_id] = book.transact(extensions.apply, student_id)
         stored = book.transact(read_result, book, student_id)
         student = book.transact(apply_late_penalty, book, stored)
-        if move := move_between(stored, student, book.deadlines.now()):
+        if logs_moves and (move := move_between(stored, student, book.deadlines.now())):
             moves.append(describe_move(student_id, move))
             book.transact(log_changes, book, student, move)
         if student.claims or student.state.claim_notes:

@@ -66,6 +66,7 @@ def grade_class(course: Course, request: Request, console: Console) -> None:
         if path.resolve().is_relative_to(output.resolve()):
             raise CourseError(f"Grading writes over {output}. Name the files as they came in.")
         intake = collect(path, course.masters, assignment=course.assignment)
+        _refuse_other_assignment(course, intake)
         jobs = min(request.jobs or len(usable_cores()), len(request.students or intake.submissions))
         private = [path.absolute(), *settings.private_paths(course, config)]
         with Pool(Setting(course, lessons, private)) as pool:
@@ -110,6 +111,20 @@ def grade_class(course: Course, request: Request, console: Console) -> None:
         say(move)
     say(f"Graded {len(tasks)} now; {len(chosen) - len(tasks)} unchanged.")
     _summarise(students, intake, folder, say)
+
+
+def _refuse_other_assignment(course: Course, intake: Intake) -> None:
+    """A forgotten --assignment would put a whole class up for review in the wrong place."""
+
+    def holds(each: Course) -> bool:
+        return any(submission.load(each.masters).notebooks for submission in intake.submissions)
+
+    others = (Course(course.root, name) for name in course.assignments if name != course.assignment)
+    if not holds(course) and (other := next(filter(holds, others), None)):
+        raise CourseError(
+            f"These files hold notebooks of {other.assignment}, and none of {course.assignment}, "
+            f"so nothing was graded. Use --assignment {other.assignment}."
+        )
 
 
 def _grade(

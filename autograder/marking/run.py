@@ -9,7 +9,7 @@ from rich.console import Console
 from autograder.gradebook.settings import Say
 from autograder.gradebook.storage import Book
 from autograder.grading.identities import require_student
-from autograder.grading.publishing import graded_book, nothing_graded, publish
+from autograder.grading.publishing import changing_marks, graded_book, nothing_graded
 from autograder.marking.agreement import agreement_report
 from autograder.marking.answers import Answer, Mark, read_answers, save_record, store_mark
 from autograder.marking.merging import Outcome, merge
@@ -81,9 +81,8 @@ def write_pages(course: Course, out: Path, team: Team, say: Say) -> None:
 
 def import_sheets(course: Course, files: Sequence[Path], say: Say, *, overwrite: bool) -> bool:
     """Return whether every mark was taken in."""
-    with _book_with_questions(course, say) as (book, questions):
+    with _book_with_questions(course, say) as (book, questions), changing_marks(book, say):
         outcome, conflicts, report = book.transact(_take_in, book, questions, files, overwrite)
-        _, moves = publish(book, ResultsFolder(course, book.lessons))
     say(f"Imported {counted(outcome.stored, 'mark')}; {outcome.unchanged} unchanged.")
     for title, lines in (
         ("Replaced:", outcome.replaced),
@@ -97,7 +96,7 @@ def import_sheets(course: Course, files: Sequence[Path], say: Say, *, overwrite:
         if overwrite:
             say("--overwrite takes only new or changed rows, or the sheet's one open conflict.")
         say(_HOW_TO_SETTLE)
-    for line in [*moves, *report]:
+    for line in report:
         say(printable(line))
     return not (outcome.refusals or conflicts)
 
@@ -120,18 +119,14 @@ def settle_conflicts(course: Course, students: Sequence[str], console: Console) 
         asked = named if students else [answer for answer in answers if answer.in_conflict]
         if students and not asked:
             console.print(f"No sheet has marked an answer of {', '.join(students)}.")
-        try:
-            with suppress(EOFError, KeyboardInterrupt):
-                for at, answer in enumerate(asked, 1):
-                    console.rule(f"{at} of {len(asked)}: {answer.label}")
-                    if mark := ask_for_mark(answer, console):
-                        book.transact(_settle, book, answer, mark)
-                        left.discard(answer.id)
-                        console.print("Stored.", end="\n\n")
-        finally:
-            _, moves = publish(book, ResultsFolder(course, book.lessons))
-    for line in (*moves, f"\nStill open: {counted(len(left), 'conflict')}."):
-        console.print(line)
+        with changing_marks(book, console.print), suppress(EOFError, KeyboardInterrupt):
+            for at, answer in enumerate(asked, 1):
+                console.rule(f"{at} of {len(asked)}: {answer.label}")
+                if mark := ask_for_mark(answer, console):
+                    book.transact(_settle, book, answer, mark)
+                    left.discard(answer.id)
+                    console.print("Stored.", end="\n\n")
+    console.print(f"\nStill open: {counted(len(left), 'conflict')}.")
     return not left
 
 

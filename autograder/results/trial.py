@@ -29,5 +29,7 @@ def cause_of(result: CellResult) -> str:
     """Says in one line, for the instructor, why a cell did not pass."""
     row = next(row for row in result.results if row.status is not Status.PASSED)
     error = (row.details.get("Raised") or row.details.get("Error", "")).strip().rpartition("\n")[2]
+    values = (f"{k}: {v}." for k, v in row.details.items() if k.startswith(("Your", "Expected")))
+    error = error or " ".join(values)
     cause = f"{row.rule}: {row.message} {error}" if row.exercise else error or row.message
     return " ".join(cause.split())[:300]

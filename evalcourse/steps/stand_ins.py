@@ -61,23 +61,29 @@ def replies_to(questions: Sequence[str], args: Sequence[Any]) -> list[Any]:
     return replies
 
 
-def recording_path(name: str) -> Path:
-    checks = current_course().part("checks", find_step(name).assignment)
-    return checks / "stand_ins" / f"{name}.json"
+def recording_path(assignment: str, name: str) -> Path:
+    """It lies with the assignment that makes the calls, which may be an exam that is to come."""
+    return current_course().part("checks", assignment) / "stand_ins" / f"{name}.json"
 
 
 @cache
 def _recording(path: Path) -> dict[str, Any]:
-    empty: dict[str, Any] = {"parameters": [], "calls": {}}
-    return dict(Codec().decode(path.read_bytes())) if path.is_file() else empty
+    return dict(Codec().decode(path.read_bytes()))
+
+
+def _recorded_outcome(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    paths = (recording_path(assignment, name) for assignment in current_course().assignments)
+    for recording in map(_recording, filter(Path.is_file, paths)):
+        given = (*args, *(kwargs.get(key) for key in recording["parameters"][len(args) :]))
+        known = recording["calls"].get(fingerprint(given), {"asks": [], "outcomes": {}})
+        if outcome := known["outcomes"].get(fingerprint(replies_to(known["asks"], given))):
+            return outcome
+    return None
 
 
 def stand_in(name: str) -> Callable[..., Any]:
     def replay(*args: Any, **kwargs: Any) -> Any:
-        recording = _recording(recording_path(name))
-        args += tuple(kwargs.get(key) for key in recording["parameters"][len(args) :])
-        known = recording["calls"].get(fingerprint(args), {"asks": [], "outcomes": {}})
-        outcome = known["outcomes"].get(fingerprint(replies_to(known["asks"], args)))
+        outcome = _recorded_outcome(name, args, kwargs)
         if outcome is None:
             raise StandInLimit(
                 f"the stand-in for {name} does not know these arguments. First check what you "

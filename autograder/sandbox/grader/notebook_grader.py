@@ -123,7 +123,7 @@ class NotebookGrader:
             raise GraderFault(run.fault)
         if not rows and not test.is_plain_test:
             rows = [added_test(Status.NOT_ATTEMPTED, "The checks of this cell did not run.")]
-        if not (rows and plain.passed):
+        if test.is_plain_test or not plain.passed:
             rows = rows + plain.results
         if run.is_out_of_time and not CellResult(rows).passed:
             return CellResult([fault("", OUT_OF_TIME)])

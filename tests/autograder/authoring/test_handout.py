@@ -5,10 +5,12 @@ import json
 import pytest
 
 from autograder.authoring.stand_ins import record_stand_ins
+from autograder.grading.run import Request, grade_class, plain_console
 from autograder.masters.handout import needed_files, with_prerequisites
 from autograder.masters.reference import Reference
 from autograder.sandbox.grader.sandbox import Sandbox
 from evalcourse.course import Course
+from evalcourse.errors import CourseError
 from evalcourse.steps.saved import SavedWork
 from evalcourse.steps.stand_ins import StandInLimit
 from tests.autograder.sandbox.helpers import DOUBLE, answered, cell, lesson, scores
@@ -87,6 +89,14 @@ def test_an_answer_cannot_print_the_exam_into_its_feedback(root):
     assert "exam rule" not in outputs and "exam data" not in outputs
 
 
+def test_a_download_of_another_assignment_is_named_and_not_stored(root):
+    (root / "nbgrader_config.py").touch()
+    save(root / "download/ada", {"week1": answered(WEEK_1)})
+    with pytest.raises(CourseError, match="Use --assignment week1"):
+        grade_class(Course(root, "week2"), Request(root / "download"), plain_console())
+    assert not (root / "gradebook.db").exists()
+
+
 def test_a_function_with_plain_tests_is_lent_in_grading(root):
     with Sandbox(Course(root, "week2")) as sandbox:
         assert scores(sandbox.grade("week2", answered(WEEK_2))) == {"test_quadruple": 2}
@@ -104,6 +114,7 @@ def test_a_function_with_plain_tests_is_lent_in_grading(root):
 )
 def test_a_learner_gets_their_own_plain_function_or_a_stand_in(root, answer, problem):
     for path, data in record_stand_ins(Reference(root)).items():
+        assert path == root / "checks/week2/stand_ins/double.json"  # and not in week 1's bundle
         path.parent.mkdir(parents=True)
         path.write_bytes(data)
     save(root / "work/week1", {"week1": answered(WEEK_1, answer)})

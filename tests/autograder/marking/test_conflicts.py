@@ -11,6 +11,7 @@ from evalcourse.errors import CourseError
 from tests.accessibility import assert_accessible
 from tests.autograder.grading.helpers import (
     SCORING,
+    configure,
     editing_master,
     export,
     feedback,
@@ -80,6 +81,14 @@ def test_the_first_markers_score_does_not_go_out(disputed):
     assert "words" not in (disputed / "out.csv").read_text("utf-8")
     printed = hand_out(disputed, "ann,bo", overlap=3)
     assert "3 open conflicts" in printed and "No answer waits" in printed
+
+
+def test_a_penalty_that_follows_a_mark_is_not_reported_as_a_drop(root):
+    configure(root, 'c.LatePolicy.penalty_method = "per_day"')
+    grade(root, due="2026-03-01 11:00 UTC")
+    hand_out(with_class(root, {"dee": "By dee.", "eve": "By eve."}), "ann")
+    assert "moved for ada" not in take_in(root, sheet(root, "ann", ANN))
+    assert grades(root)["ada"]["score"] == "27" and "28 -" not in report(root)
 
 
 def test_conflicts_are_settled_one_by_one(disputed):

@@ -48,7 +48,8 @@ assert (
 ), f"Eight gave {double(8)}."
 assert double(9) == 18
 """
-MASTER = lesson(tests={"test_rules": RULES, "test_plain": ""})
+BOTH = 'from evalcourse.lesson import verify\nverify("double", "all")\nassert double(4) == 8'
+MASTER = lesson(tests={"test_rules": RULES, "test_both": BOTH, "test_plain": ""})
 MASTER["cells"][-1]["source"] = PLAIN
 
 
@@ -137,6 +138,11 @@ def test_the_button_and_the_grader_give_an_asserts_own_words(sandbox, number, me
 def test_feedback_has_only_words_from_the_instructors_source(sandbox, answer, test, message):
     graded = sandbox.grade("first", answered(MASTER, answer)).cells[test]
     assert [result.message for result in graded.results] == [message]
+
+
+def test_an_assert_beside_rules_is_counted_also_when_it_passes(sandbox):
+    results = sandbox.grade("first", answered(MASTER)).cells["test_both"].results
+    assert [(each.number, each.status) for each in results] == [(n, Status.PASSED) for n in (1, 0)]
 
 
 def test_a_result_of_another_form_is_the_answers_fault_and_not_the_checks(sandbox):
