@@ -119,8 +119,12 @@ def _refuse_other_assignment(course: Course, intake: Intake) -> None:
     def holds(each: Course) -> bool:
         return any(submission.load(each.masters).notebooks for submission in intake.submissions)
 
-    others = (Course(course.root, name) for name in course.assignments if name != course.assignment)
-    if not holds(course) and (other := next(filter(holds, others), None)):
+    others = [Course(course.root, name) for name in course.assignments if name != course.assignment]
+    try:
+        other = None if not others or holds(course) else next(filter(holds, others), None)
+    except Exception:  # A worker meets it again, where it costs only that student's run.
+        return
+    if other:
         raise CourseError(
             f"These files hold notebooks of {other.assignment}, and none of {course.assignment}, "
             f"so nothing was graded. Use --assignment {other.assignment}."

@@ -46,7 +46,8 @@ def advice_if_unused(found: dict[str, Path]) -> str:
     if any(answered_in(folder, assignment) for assignment, folder in found.items()):
         return ""
     return (
-        "This folder has no work yet. Did you begin in an earlier copy of the course? Then "
+        "This folder has no work yet, which is fine if you are just starting. "
+        "If you began in an earlier copy of the course, "
         "close JupyterLab, copy the old `work` folder into the new course's folder, replacing "
         "the one there, and run the command `update`."
     )

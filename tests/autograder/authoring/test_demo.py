@@ -16,7 +16,8 @@ def test_the_demo_grades_a_labelled_class_and_leaves_the_course_alone(tmp_path, 
     assert set(course.rglob("*")) == before
     rows = grades(scratch).values()
     assert {row["status"] for row in rows} == {"graded", "repaired", "needs_review", "missing"}
-    assert len({row["auto_score"] for row in rows}) > 3
+    scores = {float(row["auto_score"]) for row in rows if row["auto_score"]}
+    assert max(scores) == 20 > min(scores)
     assert "Synthetic class" in feedback(scratch, "synthetic-01")
 
 
