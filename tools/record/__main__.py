@@ -5,17 +5,21 @@ import sys
 from datetime import UTC, datetime
 from pathlib import Path
 
-from checks.regression.recorded import RECORDINGS, Provenance
+from checks.regression.recorded import Provenance
+from tools.record import plans, systems
 from tools.record.chat import ChatModel
 from tools.record.embedding import NearestExample
-from tools.record.plans import PLANS
+from tools.record.retrieval import Retriever
 from tools.record.store import RecordError, record
 
+PLANS = plans.PLANS | systems.PLANS
 
-def make(name: str, folder: Path, url: str, threads: int) -> None:
+
+def make(name: str, folder: Path | None, url: str, threads: int) -> None:
     plan = PLANS[name]
     texts = plan.texts()
-    model = NearestExample(plan, threads) if plan.prompt is None else ChatModel(plan, url, threads)
+    local = Retriever if name in systems.PLANS else NearestExample
+    model = local(plan, threads) if plan.prompt is None else ChatModel(plan, url, threads)
     provenance = Provenance(
         model=plan.model,
         revision=plan.revision,
@@ -25,7 +29,7 @@ def make(name: str, folder: Path, url: str, threads: int) -> None:
         date=datetime.now(UTC).date().isoformat(),
         command=f"python -m tools.record {name}",
     )
-    asked = record(folder / f"{name}.json", provenance, texts, model.ask)
+    asked = record((folder or plan.folder) / f"{name}.json", provenance, texts, model.ask)
     print(f"{name}: {len(texts)} replies, {asked} of them new", flush=True)
 
 
@@ -37,12 +41,12 @@ def main(arguments: list[str] | None = None) -> int:
         "is not added to: delete it, or choose another --out. Other hardware may give other "
         "replies, even at temperature 0.",
         epilog="It needs huggingface_hub. The chat models need `ollama` on the PATH with its "
-        "server running, and `embedding` needs sentence-transformers.",
+        "server running, `embedding` and `minilm` need sentence-transformers, and `bm25` rank-bm25.",
     )
     parser.add_argument("names", nargs="+", choices=PLANS, metavar="NAME", help=", ".join(PLANS))
     parser.add_argument("--url", default="http://127.0.0.1:11434", help="the Ollama server")
     parser.add_argument("--threads", type=int, default=1, help="CPU threads (default: 1)")
-    parser.add_argument("--out", type=Path, default=RECORDINGS, help="folder to record into")
+    parser.add_argument("--out", type=Path, help="another folder than the assignment's")
     options = parser.parse_args(arguments)
     if options.threads < 1:
         parser.error("--threads must be at least 1")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from checks.regression import recorded
@@ -9,13 +10,14 @@ from checks.regression import recorded
 
 @dataclass(frozen=True)
 class Plan:
-    """One recording. Without a prompt, the model is an embedding model."""
+    """One recording. Without a prompt, the model is no chat model."""
 
     model: str
     revision: str
     prompt: str | None
     settings: dict[str, Any]
     texts: Callable[[], dict[str, str]]
+    folder: Path = recorded.RECORDINGS
 
 
 def ticket_texts() -> dict[str, str]:
@@ -60,14 +62,14 @@ LARGE_JUDGE_PROMPT = """\
 You grade answers from a support desk. If the answer meets the criteria, reply PASS. \
 If it does not, reply FAIL. Reply with that one word and nothing else."""
 
-_CHAT = {"quantization": "q8_0", "temperature": 0, "seed": 0, "max_tokens": 24, "schema": None}
+CHAT = {"quantization": "q8_0", "temperature": 0, "seed": 0, "max_tokens": 24, "schema": None}
 
 PLANS = {
-    "chat-free": Plan(*SMALL, TICKET_PROMPT, _CHAT, ticket_texts),
-    "chat-schema": Plan(*SMALL, TICKET_PROMPT, _CHAT | {"schema": LABEL_SCHEMA}, ticket_texts),
+    "chat-free": Plan(*SMALL, TICKET_PROMPT, CHAT, ticket_texts),
+    "chat-schema": Plan(*SMALL, TICKET_PROMPT, CHAT | {"schema": LABEL_SCHEMA}, ticket_texts),
     "embedding": Plan(*EMBEDDER, None, {"similarity": "cosine", "neighbours": 1}, ticket_texts),
-    "judge-small": Plan(*SMALL, SMALL_JUDGE_PROMPT, _CHAT, judge_texts),
+    "judge-small": Plan(*SMALL, SMALL_JUDGE_PROMPT, CHAT, judge_texts),
     "judge-large": Plan(
-        *LARGER, LARGE_JUDGE_PROMPT, _CHAT | {"quantization": "q4_K_M"}, judge_texts
+        *LARGER, LARGE_JUDGE_PROMPT, CHAT | {"quantization": "q4_K_M"}, judge_texts
     ),
 }
