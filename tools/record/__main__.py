@@ -41,7 +41,8 @@ def main(arguments: list[str] | None = None) -> int:
         "is not added to: delete it, or choose another --out. Other hardware may give other "
         "replies, even at temperature 0.",
         epilog="It needs huggingface_hub. The chat models need `ollama` on the PATH with its "
-        "server running, `embedding` and `minilm` need sentence-transformers, and `bm25` rank-bm25.",
+        "server running. `embedding` and `minilm` need sentence-transformers, and `bm25` needs "
+        "rank-bm25.",
     )
     parser.add_argument("names", nargs="+", choices=PLANS, metavar="NAME", help=", ".join(PLANS))
     parser.add_argument("--url", default="http://127.0.0.1:11434", help="the Ollama server")

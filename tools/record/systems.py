@@ -7,9 +7,14 @@ from tools.record.plans import CHAT, LARGER, SMALL, Plan
 
 MINILM = ("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
 
+# The small model answers "I do not know" to everything when it is shown the examples.
+SHORT_PROMPT = """\
+Answer the question from the passages, in one short sentence. \
+If they do not give the answer, say: I do not know."""
+
 ANSWER_PROMPT = """\
 You answer a customer's question from passages of a handbook. Reply with one short sentence. \
-If the passages do not give the answer, reply: I don't know.
+If the passages do not give the answer, reply: I do not know.
 
 Passage: Parking at the office costs 4 euros. The car park closes at 22:00.
 Question: What do I pay to leave my car?
@@ -17,7 +22,7 @@ Reply: It costs 4 euros.
 
 Passage: Parking at the office costs 4 euros. The car park closes at 22:00.
 Question: Is there a canteen?
-Reply: I don't know."""
+Reply: I do not know."""
 
 
 def question_texts() -> dict[str, str]:
@@ -46,5 +51,5 @@ PLANS = {
     "bm25": _plan("BM25", "Okapi", None, {"k1": 1.5, "b": 0.75}, question_texts),
     "minilm": _plan(*MINILM, None, {"similarity": "cosine"}, question_texts),
     "answers-large": _plan(*LARGER, ANSWER_PROMPT, _LARGE, partial(answerer_texts, "A")),
-    "answers-small": _plan(*SMALL, ANSWER_PROMPT, _SMALL, partial(answerer_texts, "B")),
+    "answers-small": _plan(*SMALL, SHORT_PROMPT, _SMALL, partial(answerer_texts, "B")),
 }
