@@ -47,6 +47,14 @@ def usual_answer(system: str, question: Question) -> str:
     return answer(system, question, ranking(system, question)[:USUAL_K])
 
 
+def label(question: Question, reply: str) -> str:
+    """`right`, `wrong` or `abstained`: model-labelled, by the rules at the top of labels.json."""
+    for entry in _read("labels.json")["labels"]:
+        if (entry["question"], entry["reply"]) == (question["id"], reply):
+            return str(entry["label"])
+    raise LookupError(f"This reply to {question['id']} has no label:\n{reply}")
+
+
 def recorded(name: str, text: str) -> str:
     # Keyed by content, so that an edited text never gets the old text's reply.
     key = hashlib.sha256(text.encode()).hexdigest()[:16]
