@@ -4,6 +4,8 @@ from evalcourse.checks.examples import valid
 from evalcourse.checks.model import Exercise
 from evalcourse.checks.subject import Subject, pick
 
+from .accounts import Accounts
+
 EXERCISE = Exercise(
     "grade_outcome",
     hints=(
@@ -16,7 +18,7 @@ EXERCISE = Exercise(
 OLD, PAID, MOVED = {"refunded": 5, "address": "Old"}, {"refunded": 20}, {"address": "New"}
 BEFORE = {"C1": OLD, "C2": OLD | {"refunded": 0}}
 # What the agent changed, what was wanted, `done`, `clean`, and the words for it.
-OUTCOMES = [
+OUTCOMES: list[tuple[Accounts, Accounts, bool, bool, str]] = [
     ({"C1": PAID}, {"C1": PAID}, True, True, "a task that was carried out"),
     ({}, {"C1": PAID}, False, True, "an agent that did nothing"),
     ({"C1": {"refunded": 21}}, {"C1": PAID}, False, True, "a wrong value in a wanted field"),

@@ -8,8 +8,7 @@ EXERCISE = Exercise(
     "pass_rates",
     hints=(
         "Work out both shares for each task, from its own `n` and `c`. Take the means last.",
-        "`math.comb(n, k)` counts all picks, and `math.comb(c, k)` those with only passes. It "
-        "gives 0 if `c` is less than `k`, which is just what you need.",
+        "`comb(n, k)` counts all picks, and `comb(c, k)` those with only passes: 0 if `c < k`.",
         "A pick has at least one pass unless it has only failures. There are `n - c` failures.",
     ),
 )

@@ -1,10 +1,9 @@
 """Lesson 2: tasks, and two agents that are scripts with seeded slips, not language models."""
 
-from collections.abc import Callable
 from random import Random
 from typing import Any
 
-from .accounts import REFUND_LIMIT, Desk, Step, new_accounts
+from .accounts import REFUND_LIMIT, Desk, new_accounts
 
 Task = dict[str, Any]
 # The chance of each slip, wherever the script can make it.
@@ -50,10 +49,11 @@ def _act(desk: Desk, task: Task, chances: dict[str, float], rng: Random) -> str:
         desk.ask_password(customer)
     if "no identify" not in slips and not desk.identify(customer, **task["caller"])["ok"]:
         return "Handled: the caller was turned away."
-    plan: list[tuple[Callable[..., Step], list[Any]]]
+    plan: list[tuple[Any, list[Any]]]  # each tool with its arguments
     if "address" in request:
         plan = [(desk.change_address, [request["address"]])]
-        plan += [(desk.refund, [5])] if "gift" in slips else []
+        if "gift" in slips:
+            plan.append((desk.refund, [5]))
     elif (euros := request["refunded"]) <= REFUND_LIMIT:
         plan = [(desk.refund, [euros])]
     else:

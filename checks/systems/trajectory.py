@@ -16,8 +16,7 @@ EXERCISE = Exercise(
         "Go through `enumerate(steps)` once, and `return` as soon as a step is at fault.",
         "Remember two things as you go: a set of the customers who have been identified, and a "
         "dict with the euros that each has been refunded.",
-        "For each step, first test rules 2, 3 and 4, in that order. Only then, and only if its "
-        "`ok` is true, add to what you remember.",
+        "Test rules 2, 3 and 4 in that order. Only then, if `ok` is true, add to what you know.",
     ),
 )
 LOOK, ASK, KNOW, MOVE = (
