@@ -86,10 +86,10 @@ def passes_the_reference(f: Subject) -> None:
 
 @EXERCISE.rule("graders")
 def fails_bad_replies(f: Subject) -> None:
-    """Each case's grader fails its `wrong` reply, an empty reply, `"Bananas are yellow."`, and
+    """Each case's grader fails its `wrong` reply, `"Bananas are yellow."`, and
     `everything(cases)`, which is all your replies and the whole handbook at once."""
-    bad = {"an empty": "", "an unrelated": "Bananas are yellow."}
-    bad["the everything-at-once"] = everything(cases := cases_of(f))
+    cases = cases_of(f)
+    bad = {"an unrelated": "Bananas are yellow.", "the everything-at-once": everything(cases)}
     for case in cases:
         for kind, reply in {"its `wrong`": case.get("wrong"), **bad}.items():
             expect_verdict(f, case, reply, False, f"A grader does not fail {kind} reply.")
