@@ -10,10 +10,13 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
+from evalcourse.course import Course
+from evalcourse.notebook.files import notebook_bytes
 from tests.autograder.grading.helpers import (
     SCORING,
     added_test,
@@ -24,7 +27,9 @@ from tests.autograder.grading.helpers import (
     small_course,
     work,
 )
-from tests.helpers import run
+from tests.courses import new_course
+from tests.helpers import run, solved
+from tests.single import as_single
 
 pytestmark = [
     pytest.mark.exhaustive,
@@ -73,6 +78,12 @@ def course(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def box(course):
+    with set_up_container(course) as root:
+        yield root
+
+
+@contextmanager
+def set_up_container(course):
     """Not in pytest's own folder, which is closed to other users."""
     if os.geteuid() != 0 and not os.environ.get("CI"):
         pytest.skip("The container's scripts run as root.")
@@ -164,6 +175,14 @@ raise ValueError(f"root={{os.geteuid() == 0}} allowed={{allowed}}")
     assert f"Further guards: {left}." in printed
     assert f"root=False allowed={'0' * 13}111" in shown(results, "visible")[0]["output"]
     assert results["score"] == 23
+
+
+def test_systems_earns_its_hundred_points_as_a_single_file(tmp_path):
+    course = Course(new_course(tmp_path / "course"), "systems")
+    run("autograder", "gradescope", "--assignment=systems", "--out=gradescope.zip", cwd=course.root)
+    single = as_single({name: solved(name, "systems") for name in course.masters}, "systems")
+    with set_up_container(course.root) as root:
+        assert submit(root, notebook_bytes(single))[0]["score"] == 100
 
 
 def test_a_fault_of_ours_is_no_zero(box):
