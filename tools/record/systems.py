@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from checks.systems import material
+from checks.systems import judged, material
 from tools.record.plans import CHAT, LARGER, SMALL, Plan
 
 MINILM = ("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
@@ -24,6 +24,12 @@ Passage: Parking at the office costs 4 euros. The car park closes at 22:00.
 Question: Is there a canteen?
 Reply: I do not know."""
 
+JUDGE_PROMPT = """\
+You check whether a text contains a given answer. Be strict about numbers. \
+Reply with only Yes or No."""
+
+PAIR_PROMPT = "Which of the two replies is closer to the correct answer? Reply with only 1 or 2."
+
 
 def question_texts() -> dict[str, str]:
     return {question["id"]: question["question"] for question in material.load_questions()}
@@ -43,8 +49,29 @@ def answerer_texts(system: str) -> dict[str, str]:
     return texts
 
 
+def judge_texts(questions: slice) -> dict[str, str]:
+    return {
+        f"{question['id']} {system}": judged.judge_input(
+            question, material.usual_answer(system, question)
+        )
+        for question in material.load_questions()[questions]
+        for system in material.SYSTEMS
+    }
+
+
+def pair_texts() -> dict[str, str]:
+    texts = {}
+    for question, a, b in judged.load_pairs():
+        texts[f"{question['id']} A first"] = judged.pair_input(question, a, b)
+        texts[f"{question['id']} B first"] = judged.pair_input(question, b, a)
+    return texts
+
+
 _SMALL = CHAT | {"max_tokens": 32}
 _LARGE = _SMALL | {"quantization": "q4_K_M"}
+_ONE_WORD = {"max_tokens": 1}
+_ONE_OR_TWO = _ONE_WORD | {"schema": {"type": "integer", "enum": [1, 2]}}
+_ALL, _LABELLED = slice(None), slice(-judged.LABELLED, None)
 _plan = partial(Plan, folder=material.RECORDINGS)
 
 PLANS = {
@@ -52,4 +79,9 @@ PLANS = {
     "minilm": _plan(*MINILM, None, {"similarity": "cosine"}, question_texts),
     "answers-large": _plan(*LARGER, ANSWER_PROMPT, _LARGE, partial(answerer_texts, "A")),
     "answers-small": _plan(*SMALL, SHORT_PROMPT, _SMALL, partial(answerer_texts, "B")),
+    "verdicts-large": _plan(*LARGER, JUDGE_PROMPT, _LARGE | _ONE_WORD, partial(judge_texts, _ALL)),
+    "verdicts-small": _plan(
+        *SMALL, JUDGE_PROMPT, _SMALL | _ONE_WORD, partial(judge_texts, _LABELLED)
+    ),
+    "preferences": _plan(*LARGER, PAIR_PROMPT, _LARGE | _ONE_OR_TWO, pair_texts),
 }
