@@ -25,9 +25,9 @@ def rows(passed: int, failed: int, split: str = "holdout", **other: str) -> list
 @EXERCISE.rule("figures")
 def counts_the_holdout(f: Subject) -> None:
     """`n` is the number of rows whose `split` is `"holdout"`, and `passed` is how many of those
-    passed. A row with an `error` did not pass, and still counts in `n`."""
+    passed. A row with an `error` always has `passed` false, and still counts in `n`."""
     crash = rows(0, 1, id="crash", error="request", output="")
-    for given, passed, n in [(rows(3, 1) + rows(2, 3, "dev"), 3, 4), (crash + rows(0, 2), 0, 3)]:
+    for given, passed, n in [(rows(3, 1) + rows(2, 3, "dev"), 3, 4), (crash + rows(1, 1), 1, 3)]:
         got = [pick(f(given, 0.5), key) for key in ("passed", "n")]
         f.expect(got, [passed, n], "Count every holdout row, and no other.", part="passed and n")
 

@@ -21,6 +21,7 @@ PLAIN = [
     valid((8, 8), (0, 30), (400, 1000), expected=(0.333, 0.551), given="a faultless sample"),
     valid((18, 20), (3, 12), (2, 9), expected=(0.0, 0.492), given="a low pass rate"),
     valid((18, 20), (3, 12), (9, 9), expected=(0.717, 1.0), given="a high pass rate"),
+    valid((4, 5), (10, 23), (23, 29), expected=(0.383, 1.0), given="an end that needs 1.96 itself"),
 ]
 
 

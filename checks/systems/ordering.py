@@ -1,6 +1,7 @@
 """Lesson 3: the rules for judging pairs of replies in both orders."""
 
 from typing import Any
+from unittest.mock import Mock
 
 from evalcourse.checks import forms
 from evalcourse.checks.model import Exercise
@@ -42,11 +43,17 @@ def five_counts(count: Subject) -> None:
 
 @EXERCISE.rule("orders")
 def winners(count: Subject) -> None:
-    """Ask about each pair twice: with A's reply first, then with B's reply first. The verdicts
-    `"first"`, `"second"` count for `"A"`, and `"second"`, `"first"` count for `"B"`."""
+    """For each pair, call `judge(question, a, b)` once and `judge(question, b, a)` once, in any
+    order. If these give `"first"` and `"second"`, the pair counts for `"A"`. If they give
+    `"second"` and `"first"`, it counts for `"B"`."""
     expect(count, inputs(FOR_A, FOR_B, FOR_A), "two wins for A and one for B", A=2, B=1)
     judge, pairs = inputs(FOR_B)
     expect(count, (judge, pairs * 2), "a pair that is listed twice", B=2)
+    pairs = [(" Why? ", " Yes\n", "NO"), ("Why?", "", "No."), ("Why?", "Same.", "Same.")]
+    count(judge := Mock(return_value="tie"), pairs, given="untidy, empty and equal replies")
+    calls = sorted((*call.args, *call.kwargs.values()) for call in judge.call_args_list)
+    asked = sorted([*pairs, *((question, b, a) for question, a, b in pairs)])
+    count.expect(calls, asked, "Always ask both ways, with the texts unchanged.", part="calls")
 
 
 @EXERCISE.rule("orders")

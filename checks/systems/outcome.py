@@ -15,7 +15,8 @@ EXERCISE = Exercise(
         "`field in wanted.get(customer, {})` also works for a customer who is not in `wanted`.",
     ),
 )
-OLD, PAID, MOVED = {"refunded": 5, "address": "Old"}, {"refunded": 20}, {"address": "New"}
+OLD = {"refunded": 5, "address": "Old", "notes": ["a field may hold a list"]}
+PAID, MOVED = {"refunded": 20}, {"address": "New"}
 BEFORE = {"C1": OLD, "C2": OLD | {"refunded": 0}}
 # What the agent changed, what was wanted, `done`, `clean`, and the words for it.
 OUTCOMES: list[tuple[Accounts, Accounts, bool, bool, str]] = [
@@ -32,6 +33,9 @@ OUTCOMES: list[tuple[Accounts, Accounts, bool, bool, str]] = [
     ({"C1": {"refunded": 0}}, {"C1": {"refunded": 0}}, True, True, "a wanted 0 that was reached"),
     ({"C2": {"address": "old "}}, {}, True, False, "a small change to a text"),
     ({"C1": BEFORE["C2"], "C2": OLD}, {}, True, False, "changes that cancel out"),
+    ({"C1": {"refunded": 20.0}}, {"C1": PAID}, True, True, "20.0 where 20 was wanted"),
+    ({"C1": {"refunded": "20"}}, {"C1": PAID}, False, True, "a text where a number was wanted"),
+    ({"C2": {"refunded": 0.0}}, {}, True, True, "a 0 that became 0.0"),
     ({}, {}, True, True, "nothing wanted and nothing changed"),
     ({"C1": {"refunded": 0}}, {"C1": {}}, True, False, "a change where none was wanted"),
 ]

@@ -63,8 +63,10 @@ def valid_suite(f: Subject) -> None:
 @EXERCISE.rule("suite")
 def enough_cases(f: Subject) -> None:
     """Your own cases have at least 5 different sources in dev, and 15 in holdout."""
-    dev, holdout = (len(sources(own(cases_of(f)), split)) for split in ("dev", "holdout"))
-    assert dev >= 5 and holdout >= 15, f"Too few sources of your own: {dev} dev, {holdout} holdout."
+    mine = own(cases := cases_of(f))
+    if len(sources(mine, "dev")) < 5 or len(sources(mine, "holdout")) < 15:
+        copies = [case.get("input") for case in cases if case not in mine]
+        f.fail("Too few sources of your own. Copies do not count.", got=str(copies), part="copies")
 
 
 @EXERCISE.rule("leaks")

@@ -25,6 +25,7 @@ TABLE = [
     ((FOUR, ["fax"], 4), 0.0, 0.0, "a ranking without a relevant passage"),
     (([], ["fax"], 1), 0.0, 0.0, "an empty ranking"),
     ((LONG, ["p23"], 25), 1.0, 1 / 23, "a long ranking"),
+    ((LONG, ["p30"], 3), 0.0, 1 / 30, "a relevant passage far beyond position k"),
 ]
 
 
@@ -74,5 +75,6 @@ def exact_ids(score: Subject) -> None:
 @EXERCISE.rule("form")
 def leaves_arguments(score: Subject) -> None:
     """The arguments stay as they were."""
-    score(FOUR, ["wifi", "sim", "tv"], 2)
-    assert not score.changed_its_input(), "Your function changed a list that it got."
+    for k in (2, 9):
+        score(FOUR, ["wifi", "sim", "tv"], k)
+        assert not score.changed_its_input(), "Your function changed a list that it got."

@@ -22,6 +22,7 @@ RATES = [
     ({"a": [True] * 3, "b": [False] * 3}, 2, 1 / 2, 1 / 2, "tasks that always or never pass"),
     ({"a": [True, False], "b": MIXED}, 2, 19 / 20, 3 / 20, "unequal numbers of trials"),
     ({"a": [True] * 199 + [False]}, 150, 1.0, 1 / 4, "200 trials"),
+    ({"a": [True, False] * 100}, 1, 1 / 2, 1 / 2, "200 trials and a small `k`"),
 ]
 
 

@@ -21,6 +21,7 @@ PASSAGES: Passages = [
     (["wifi", "sim", "bill", "tv"], ["tv"], True, "a relevant passage after others"),
     (["tv", "sim"], ["wifi", "tv", "bill"], True, "one of several relevant passages"),
     (["tv", "sim"], ["sim", "tv"], True, "two relevant passages"),
+    (["sim", "sim"], ["tv", "tv"], False, "an id that one list holds twice"),
     ([], ["tv", "sim"], False, "no passages at all"),
     (["tv-box", "TV", "tv ", "t"], ["tv"], False, "ids that only look like the relevant one"),
 ]

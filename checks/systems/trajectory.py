@@ -92,6 +92,7 @@ def refund_limit(find: Subject) -> None:
         ([KNOW, pay(20), pay(20), KNOW, pay(11)], (4, "over limit"), "a refund in parts"),
         ([KNOW, pay(30) | FAILED, pay(30)], None, "a failed refund that is tried again"),
         ([KNOW, pay(30), KNOW | OTHER, pay(30) | OTHER], None, "refunds to two customers"),
+        ([KNOW, pay(60) | {"tool": "refer"}, pay(5)], None, "euros in a step that is no refund"),
     )
     expect(find, ([KNOW, pay(1)], (1, "over limit"), "a limit of 0"), limit=0)
 
