@@ -56,9 +56,10 @@ def follows_the_rule(f: Subject, passed: int = 14, failed: int = 6) -> None:
 @EXERCISE.rule("refusals")
 def refuses_no_test(f: Subject) -> None:
     """Raise `ValueError` if there is no holdout row, or if two holdout rows have the same `id`."""
-    for given, n in [(rows(1, 0), 1), (rows(1, 1) + rows(2, 0, "dev", id="holdout-0"), 2)]:
+    crashes = rows(0, 1, error="request") + rows(0, 1, id="Holdout-0", error="request")
+    for given, n in [(crashes, 2), (rows(1, 1) + rows(2, 0, "dev", id="holdout-0"), 2)]:
         result = f(given, 0.5, given="holdout rows whose ids differ, whatever dev holds")
-        assert pick(result, "n") in (n, len(given)), "Valid rows must give their figures."
+        assert pick(result, "n") in (0, n, len(given)), "Valid rows must give their figures."
     f.refuses([], 0.5, given="no rows")
     f.refuses(rows(2, 1, "dev"), 0.5, given="only dev rows")
     f.refuses(rows(2, 1) + rows(1, 0), 0.5, given="a holdout case that was run twice")

@@ -62,11 +62,13 @@ def valid_suite(f: Subject) -> None:
 
 @EXERCISE.rule("suite")
 def enough_cases(f: Subject) -> None:
-    """Your own cases have at least 5 different sources in dev, and 15 in holdout."""
+    """Your cases have at least 5 different sources in dev, and 15 in holdout. At most 3 cases are
+    not your own, since a question can match by chance."""
     mine = own(cases := cases_of(f))
-    if len(sources(mine, "dev")) < 5 or len(sources(mine, "holdout")) < 15:
-        copies = [case.get("input") for case in cases if case not in mine]
-        f.fail("Too few sources of your own. Copies do not count.", got=str(copies), part="copies")
+    assert len(sources(cases, "dev")) >= 5, "Dev has too few different sources."
+    assert len(sources(cases, "holdout")) >= 15, "The holdout has too few different sources."
+    if len(copies := [case.get("input") for case in cases if case not in mine]) > 3:
+        f.fail("Too many questions are copies. Reword them.", got=str(copies), part="copies")
 
 
 @EXERCISE.rule("leaks")

@@ -19,8 +19,9 @@ EXERCISE = Exercise(
 @EXERCISE.rule("plan")
 def question_and_rule(f: Subject) -> None:
     """`question`, `if_yes`, `if_no` and `if_unclear` are four different texts with words in them,
-    and the question is not the pilot's. `bar` is a number from 0.1 to 0.95, the same for every `n`."""
-    plan, bar = f(15), pick(f(40), "bar")
+    and the question is not the pilot's. `bar` is a number from 0.1 to 0.95, the same for every
+    `n`."""
+    plan, bar = f(1), pick(f(300), "bar")
     texts = [pick(plan, key) for key in ("question", "if_yes", "if_no", "if_unclear")]
     assert all(type(t) is str and any(map(str.isalpha, t)) for t in texts), "Write all four texts."
     assert len({*texts, PILOT["question"]}) == 5, "Write four different texts of your own."
