@@ -4,7 +4,7 @@ from typing import Any
 
 from .material import Question, label, load_questions, recorded, usual_answer
 
-LABELLED, PAIRS = 40, 30  # the lesson may see the labels of the last 40 questions
+PAIRS = 30
 
 
 def judge_input(question: Question, reply: str) -> str:

@@ -43,9 +43,9 @@ def five_counts(count: Subject) -> None:
 
 @EXERCISE.rule("orders")
 def winners(count: Subject) -> None:
-    """For each pair, call `judge(question, a, b)` once and `judge(question, b, a)` once, in any
-    order. If these give `"first"` and `"second"`, the pair counts for `"A"`. If they give
-    `"second"` and `"first"`, it counts for `"B"`."""
+    """For each pair, call `judge(question, a, b)` once and `judge(question, b, a)` once. If
+    `(a, b)` gives `"first"` and `(b, a)` gives `"second"`, the pair counts for `"A"`. If it is the
+    other way round, it counts for `"B"`."""
     expect(count, inputs(FOR_A, FOR_B, FOR_A), "two wins for A and one for B", A=2, B=1)
     judge, pairs = inputs(FOR_B)
     expect(count, (judge, pairs * 2), "a pair that is listed twice", B=2)

@@ -49,12 +49,12 @@ def answerer_texts(system: str) -> dict[str, str]:
     return texts
 
 
-def judge_texts(questions: slice) -> dict[str, str]:
+def judge_texts() -> dict[str, str]:
     return {
         f"{question['id']} {system}": judged.judge_input(
             question, material.usual_answer(system, question)
         )
-        for question in material.load_questions()[questions]
+        for question in material.load_questions()
         for system in material.SYSTEMS
     }
 
@@ -71,7 +71,6 @@ _SMALL = CHAT | {"max_tokens": 32}
 _LARGE = _SMALL | {"quantization": "q4_K_M"}
 _ONE_WORD = {"max_tokens": 1}
 _ONE_OR_TWO = _ONE_WORD | {"schema": {"type": "integer", "enum": [1, 2]}}
-_ALL, _LABELLED = slice(None), slice(-judged.LABELLED, None)
 _plan = partial(Plan, folder=material.RECORDINGS)
 
 PLANS = {
@@ -79,9 +78,7 @@ PLANS = {
     "minilm": _plan(*MINILM, None, {"similarity": "cosine"}, question_texts),
     "answers-large": _plan(*LARGER, ANSWER_PROMPT, _LARGE, partial(answerer_texts, "A")),
     "answers-small": _plan(*SMALL, SHORT_PROMPT, _SMALL, partial(answerer_texts, "B")),
-    "verdicts-large": _plan(*LARGER, JUDGE_PROMPT, _LARGE | _ONE_WORD, partial(judge_texts, _ALL)),
-    "verdicts-small": _plan(
-        *SMALL, JUDGE_PROMPT, _SMALL | _ONE_WORD, partial(judge_texts, _LABELLED)
-    ),
+    "verdicts-large": _plan(*LARGER, JUDGE_PROMPT, _LARGE | _ONE_WORD, judge_texts),
+    "verdicts-small": _plan(*SMALL, JUDGE_PROMPT, _SMALL | _ONE_WORD, judge_texts),
     "preferences": _plan(*LARGER, PAIR_PROMPT, _LARGE | _ONE_OR_TWO, pair_texts),
 }
