@@ -121,7 +121,7 @@ def test_alone_and_offline_with_the_libraries_of_colab(made, python, page, tmp_p
         setup = host.cell('score_response = earlier_step("score_response")')
         expect(setup).to_contain_text("Using your own prepare_eval_cases from lesson 1")
         expect(setup).to_contain_text("Your score_response is not written yet")
-        expect(host.cell("with showing_charts").locator("img")).to_have_count(1)
+        expect(host.cell("with showing_charts").last.locator("img")).to_have_count(1)
 
         progress = host.cell("progress_panel()").last
         expect(progress).to_contain_text("3 of 5 tasks done. Check 1 more yourself.")

@@ -59,7 +59,7 @@ def test_a_killed_run_leaves_a_sound_gradebook_and_resumes(root):
         assert has_ended(int(pid))
     with gradebook(root) as book:
         assert book.find_submission("harness", "ben").score == before
-    with pytest.raises(CourseError, match="(?s)ben: Grading was interrupted.*dee: Grading was"):
+    with pytest.raises(CourseError, match="ben, dee: Grading was interrupted"):
         export(root, "canvas", auto_only=True)
 
     assert "Graded 2 now; 2 unchanged" in grade(root)

@@ -72,7 +72,7 @@ def test_the_bundle_has_the_courses_own_files_and_nothing_that_made_them(course,
     ran = run_all(notebook, save(tmp_path / "llm-evaluation/work/casework", {LESSON: notebook}))
     assert f'"file": "{answers["half"]["file"]}"' in output_of(ran, "own-file")
     assert "our count: 176 of 200" in output_of(ran, "recount")
-    assert output_of(ran, "test-accuracy").startswith("✓ 1 of 1")
+    assert output_of(ran, "test-accuracy").startswith("Rules 4, 9: 12 points\n✓ 1 of 1")
 
 
 def test_gradescope_gets_the_secret_and_shows_only_the_form_at_once(course, answers, tmp_path):
