@@ -17,7 +17,7 @@ Count = tuple[int, int]  # so many passed, of so many
 
 
 def inputs(good: Count, bad: Count, rest: Count) -> tuple[list[Any], list[bool]]:
-    sample = [{"good": False, "passed": n < bad[0]} for n in range(bad[1])]
+    sample: list[Any] = [{"good": False, "passed": n < bad[0]} for n in range(bad[1])]
     sample[1:1] = [{"reply": "No.", "passed": n < good[0], "good": True} for n in range(good[1])]
     return sample, [n < rest[0] for n in range(rest[1])]
 

@@ -22,7 +22,8 @@ FOR_A, FOR_B = ("first", "second"), ("second", "first")
 
 def inputs(*verdicts: tuple[str, str]) -> tuple[Any, list[tuple[str, str, str]]]:
     """A judge and its pairs, from its verdicts with A's reply first and with B's reply first."""
-    pairs, said = [(f"Question {n}?", "Yes.", "No.") for n in range(len(verdicts))], {}
+    pairs = [(f"Question {n}?", "Yes.", "No.") for n in range(len(verdicts))]
+    said: dict[tuple[str, str, str], str] = {}
     for (question, a, b), (one, other) in zip(pairs, verdicts, strict=True):
         said |= {(question, a, b): one, (question, b, a): other}
     return (lambda question, first, second: said.get((question, first, second), "?")), pairs

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable, Iterable
 from importlib import import_module, metadata
 
 from checks.regression.recorded import text_key
@@ -18,6 +19,7 @@ class Retriever:
         self.handbook = load_handbook()
         self.settings = plan.settings | {"handbook": handbook_digest()}
         texts = list(self.handbook.values())
+        self.scores: Callable[[str], Iterable[float]]
         if plan.model == "BM25":
             self.runtime = f"rank-bm25 {metadata.version('rank-bm25')}"
             index = import_module("rank_bm25").BM25Okapi([*map(_words, texts)], **plan.settings)
