@@ -28,7 +28,7 @@ def _shuffled(rng: Random, *counts: Count) -> tuple[list[Any], list[bool]]:
 
 def _samples(rng: Random) -> Iterator[Example]:
     for good, bad in (((0.6, 1), (0, 0.4)), ((0.3, 0.5), (0, 0.1)), ((0.9, 1), (0.5, 0.7))):
-        for rest in (_count(rng, 0, 1), _count(rng, *bad, most=400), (0, 3), (3, 3)):
+        for rest in (_count(rng, 0, 1), _count(rng, bad[0], bad[1], most=400), (0, 3), (3, 3)):
             args = _shuffled(rng, _count(rng, *good), _count(rng, *bad), rest)
             yield valid(*args, given="another sample and another rest")
 

@@ -31,9 +31,11 @@ def test_the_bundle_stands_alone(tmp_path):
 def test_the_single_file_runs_and_stays_below_the_limit_of_kaggle(tmp_path):
     assert write_single_file(Course(ROOT, "systems"), path := tmp_path / "systems.ipynb") == []
     single = as_single(SOLVED, "systems", read_notebook(path.read_bytes())[0]["cells"][:2])
-    saved = nbformat.writes(run_all(single, save(tmp_path / "host", {})))
+    ran = run_all(single, save(tmp_path / "host", {}))
+    del ran.metadata["widgets"]  # Jupyter saves these only when asked to
+    saved = nbformat.writes(ran)
     assert "rules passed" in saved and "[failed]" not in saved
-    assert len(saved.encode()) < KAGGLE_BYTES
+    assert len(saved.encode()) < 0.9 * KAGGLE_BYTES
 
 
 def test_nbgrader_gives_the_reference_100_and_the_release_0(tmp_path):

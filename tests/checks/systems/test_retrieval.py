@@ -31,8 +31,8 @@ FIGURES = [
     ("read", "3 months of inactivity., given: pause", '"3 months" to pausing'),
     ("read", "installation process., given: fibre-install", '"2 hours" to installing'),
     ("unsupported", "debt over 6 months", '"6 months" is right'),
-    ("use-gain", "A: 11 fixed, 1 broken, a gain of 17 points. Then 23 of 52", "A gains 17 points"),
-    ("use-gain", "B: 17 fixed, 2 broken, a gain of 25 points. Then 32 of 52", "52 right, and B 32"),
+    ("use-gain", "A: 11 fixed, 1 broken, a gain of 17 points. Then 23 of 52", "A 17 percentage points"),
+    ("use-gain", "B: 17 fixed, 2 broken, a gain of 25 points. Then 32 of 52", "questions right, and B 32"),
     ("fixed", "B fixed: {'misused': 13, 'not found': 4}", "13 of B's 17"),
     ("fixed", "15 of A's 29 failures", "15 of its 29 failures"),
 ]
@@ -75,7 +75,7 @@ def test_the_figures_behind_the_panel(ran):
     assert "from 14 to 28, while A's goes from 9 to 10" in prose
     good = {run: [kind in names["GOOD"] for kind in each] for run, each in kinds.items()}
     assert [*map(sum, good.values())] == [16, 23, 23, 17]
-    assert "from 16 good replies to 23" in prose and "from 17 to 23" in prose
+    assert "A from 16 to 23" in prose and "from 17 to 23" in prose
     for system, before, after, better, worse in (("A", 1, 3, 11, 4), ("B", 3, 1, 8, 2)):
         changes = Counter(zip(good[system, before], good[system, after], strict=True))
         assert [changes[False, True], changes[True, False]] == [better, worse]
