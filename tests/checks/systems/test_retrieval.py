@@ -31,8 +31,16 @@ FIGURES = [
     ("read", "3 months of inactivity., given: pause", '"3 months" to pausing'),
     ("read", "installation process., given: fibre-install", '"2 hours" to installing'),
     ("unsupported", "debt over 6 months", '"6 months" is right'),
-    ("use-gain", "A: 11 fixed, 1 broken, a gain of 17 points. Then 23 of 52", "A 17 percentage points"),
-    ("use-gain", "B: 17 fixed, 2 broken, a gain of 25 points. Then 32 of 52", "questions right, and B 32"),
+    (
+        "use-gain",
+        "A: 11 fixed, 1 broken, a gain of 17 points. Then 23 of 52",
+        "A 17 percentage points",
+    ),
+    (
+        "use-gain",
+        "B: 17 fixed, 2 broken, a gain of 25 points. Then 32 of 52",
+        "questions right, and B 32",
+    ),
     ("fixed", "B fixed: {'misused': 13, 'not found': 4}", "13 of B's 17"),
     ("fixed", "15 of A's 29 failures", "15 of its 29 failures"),
 ]
