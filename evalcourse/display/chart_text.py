@@ -24,7 +24,7 @@ def _of_panel(chart: Chart, number: int, panel: dict[str, Any]) -> Iterator[str]
         yield f"Bars: {some_of(bars, _MOST_BARS)}"
     for kind, word in (("lines", "Line"), ("points", "Points")):
         for series in (each for each in chart[kind] if each["panel"] == number):
-            yield f"{word} {series['label']}".strip() + _places(series, panel["x"])
+            yield f"{word} {series['label']}".strip() + _places(series, panel)
 
 
 def _bar(bar: Bar) -> str:
@@ -34,16 +34,22 @@ def _bar(bar: Bar) -> str:
     return f"{text} ({notes})" if notes else text
 
 
-def _places(series: dict[str, Any], axis: dict[str, Any]) -> str:
+def _names(axis: dict[str, Any]) -> dict[float, str]:
     ticks = zip(axis["ticks"], axis["tick_texts"], strict=True)
-    names = {at: text for at, text in ticks if text and "$" not in text}  # which marks TeX
+    return {at: text for at, text in ticks if text and "$" not in text}  # which marks TeX
+
+
+def _places(series: dict[str, Any], panel: dict[str, Any]) -> str:
+    names = _names(panel["x"])
+    rows = {at: text for at, text in _names(panel["y"]).items() if text[0].isalpha()}
     places = [(x, y) for x, y in zip(series["x"], series["y"], strict=True) if math.isfinite(x + y)]
     if len({y for _, y in places}) == 1 and len(places) > 1:
         return f": level at {_number(places[0][1])}"
     step = max(1, (len(places) - 1) / (_MOST_PLACES - 1))
     told = [places[round(at * step)] for at in range(min(len(places), _MOST_PLACES))]
     share = f", {len(told)} of {len(places):,} values" * (len(told) < len(places))
-    return f"{share}: " + ", ".join(f"{_number(y)} at {names.get(x, _number(x))}" for x, y in told)
+    words = (f"{rows.get(y, _number(y))} at {names.get(x, _number(x))}" for x, y in told)
+    return f"{share}: {', '.join(words)}"
 
 
 def _number(value: float) -> str:

@@ -38,3 +38,8 @@ def test_a_long_line_is_told_from_end_to_end_in_a_few_values(axes):
     axes.plot(range(1000), range(0, 2000, 2))
     assert "Line, 12 of 1,000 values: 0 at 0, " in told(axes)
     assert told(axes).endswith("1998 at 999.")
+
+
+def test_points_in_named_rows_have_those_names(axes):
+    axes.plot([0.25, 0.5], ["A", "B"], "x", label="raw")
+    assert "Points raw: A at " in told(axes) and ", B at " in told(axes)
