@@ -11,7 +11,7 @@ EXERCISE = Exercise(
     hints=(
         "First make a list of the holdout rows. Every later step looks only at that list.",
         "A set drops repeats: if the set of ids is smaller than the list, an id occurs twice.",
-        "`wilson_interval` gives two ends. Hold the low one against the bar, and then the high one.",
+        "`wilson_interval` gives two ends. Hold the low one against the bar, then the high one.",
     ),
 )
 
